@@ -1,0 +1,51 @@
+package models
+
+// A Family builds models from options and files. It is all that the command line
+// knows of a built-in model, and its settings are all that a saved run needs to
+// build the model again.
+type Family struct {
+	Name string
+	// Summary says in one line what the model is for.
+	Summary string
+	Options []Option
+	// Build makes the model. Errors in a file name the file and the line.
+	Build func(Settings) (Model, error)
+	// Template is a commented file to start from, if the family reads one.
+	Template string
+}
+
+// An Option is a setting that users give as a flag.
+type Option struct {
+	Name string
+	// Usage says what the option does, and what holds when it is not given.
+	// A word in backquotes names the value in help.
+	Usage string
+	Kind  OptionKind
+	// Choices lists the values allowed, if they are few.
+	Choices []string
+}
+
+// OptionKind is what an option takes.
+type OptionKind int
+
+// The kinds of option.
+const (
+	// ValueOption takes a word or a number. A list of them asks for one model each, to compare.
+	ValueOption OptionKind = iota
+	// SwitchOption takes nothing, and has the value "true" when it is given.
+	SwitchOption
+	// FileOption takes the path of a file.
+	FileOption
+)
+
+// Settings are the options that a user gave, by name.
+type Settings struct {
+	Values map[string]string
+	Files  map[string]File
+}
+
+// A File is a file's name and content.
+type File struct {
+	Name    string
+	Content []byte
+}

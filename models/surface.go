@@ -1,0 +1,88 @@
+package models
+
+import (
+	"slices"
+
+	"github.com/mcmc/mcmc/internal/vec"
+)
+
+// A Span is an interval cut into equal cells.
+type Span struct {
+	Min, Max float64
+	Cells    int
+}
+
+// Width returns the width of one cell.
+func (s Span) Width() float64 { return (s.Max - s.Min) / float64(s.Cells) }
+
+// Centre returns the middle of cell i.
+func (s Span) Centre(i int) float64 { return s.Min + (float64(i)+0.5)*s.Width() }
+
+// Centres returns the middle of every cell.
+func (s Span) Centres() []float64 {
+	centres := make([]float64, s.Cells)
+	for i := range centres {
+		centres[i] = s.Centre(i)
+	}
+	return centres
+}
+
+// Edges returns the borders of the cells, from Min to Max.
+func (s Span) Edges() []float64 {
+	edges := make([]float64, s.Cells+1)
+	for i := range s.Cells {
+		edges[i] = s.Min + float64(i)*s.Width()
+	}
+	edges[s.Cells] = s.Max
+	return edges
+}
+
+// Cell returns the cell that holds x, and whether there is one.
+func (s Span) Cell(x float64) (int, bool) {
+	if !(x >= s.Min && x <= s.Max) {
+		return 0, false
+	}
+	return min(int((x-s.Min)/s.Width()), s.Cells-1), true
+}
+
+// A Surface is a density given at the centres of a rectangle's cells.
+type Surface struct {
+	X, Y Span
+	// Z holds the rows from the lowest Y up, each from the lowest X.
+	Z []float64
+}
+
+// NewSurface returns a surface that is zero everywhere.
+func NewSurface(x, y Span) Surface {
+	return Surface{X: x, Y: y, Z: make([]float64, x.Cells*y.Cells)}
+}
+
+// Row returns row j of Z, not a copy.
+func (s Surface) Row(j int) []float64 { return s.Z[j*s.X.Cells : (j+1)*s.X.Cells] }
+
+// CellArea returns the area of one cell.
+func (s Surface) CellArea() float64 { return s.X.Width() * s.Y.Width() }
+
+// At returns the density of the cell that holds (x, y), and zero outside the rectangle.
+func (s Surface) At(x, y float64) float64 {
+	i, insideX := s.X.Cell(x)
+	j, insideY := s.Y.Cell(y)
+	if !insideX || !insideY {
+		return 0
+	}
+	return s.Row(j)[i]
+}
+
+// Region finds the smallest region that holds a share of the surface's mass.
+// It returns the density at the region's border, and its area.
+func (s Surface) Region(share float64) (level, area float64) {
+	sorted := slices.Sorted(slices.Values(s.Z))
+	missing := share * vec.Sum(sorted)
+	for _, level = range slices.Backward(sorted) {
+		area += s.CellArea()
+		if missing -= level; missing <= 0 {
+			break
+		}
+	}
+	return level, area
+}
