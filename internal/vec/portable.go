@@ -2,39 +2,81 @@ package vec
 
 import "math"
 
-// Affine sets dst[i] = scale*a[i] + shift.
-func Affine(dst, a []float64, scale, shift float64) {
+func portable() kernels {
+	return kernels{
+		name: "portable", affine: affine, addScaled: addScaled, addProduct: addProduct, combine: combine, cubic: cubic,
+		distances: distances, divideByGap: divideByGap, exp: exp, expAffine: expAffine, splitProduct: splitProduct,
+	}
+}
+
+func affine(dst, a []float64, scale, shift float64) {
 	for i := range dst {
 		dst[i] = scale*a[i] + shift
 	}
 }
 
-// AddScaled adds scale*a[i] to dst[i].
-func AddScaled(dst, a []float64, scale float64) {
+func addScaled(dst, a []float64, scale float64) {
 	for i := range dst {
 		dst[i] += scale * a[i]
 	}
 }
 
-// Exp sets dst[i] = exp(a[i]).
-func Exp(dst, a []float64) {
+func addProduct(dst, a, b []float64) {
+	for i := range dst {
+		dst[i] += a[i] * b[i]
+	}
+}
+
+func combine(dst, rows []float64, stride int, weights []float64, shift float64) {
+	affine(dst, rows, weights[0], shift)
+	for j := 1; j < len(weights); j++ {
+		addScaled(dst, rows[j*stride:], weights[j])
+	}
+}
+
+func cubic(dst, a []float64, scale, shift, c0, c1, c2, c3 float64) {
+	for i := range dst {
+		t := scale*a[i] + shift
+		dst[i] = c0 + t*(c1+t*(c2+t*c3))
+	}
+}
+
+func distances(dst, xs, ys []float64, x, y float64) {
+	for i := range dst {
+		dx, dy := xs[i]-x, ys[i]-y
+		dst[i] = math.Sqrt(dx*dx + dy*dy)
+	}
+}
+
+func divideByGap(dst, a, b []float64, centre, offset float64) {
+	for i := range dst {
+		dst[i] = a[i] / (offset + math.Abs(b[i]-centre))
+	}
+}
+
+func exp(dst, a []float64) {
 	for i := range dst {
 		dst[i] = math.Exp(a[i])
 	}
 }
 
-// SumLog returns the sum of log(a[i]).
-func SumLog(a []float64) (s float64) {
-	for _, x := range a {
-		s += math.Log(x)
+func expAffine(dst, a []float64, scale float64, shifts []float64) {
+	for i := range dst {
+		dst[i] = math.Exp(scale*a[i] + shifts[i])
 	}
-	return s
 }
 
-// Cubic sets dst[i] = c[0] + c[1]*t + c[2]*t² + c[3]*t³, where t = scale*a[i] + shift.
-func Cubic(dst, a []float64, scale, shift float64, c [4]float64) {
-	for i := range dst {
-		t := scale*a[i] + shift
-		dst[i] = c[0] + t*(c[1]+t*(c[2]+t*c[3]))
+func splitProduct(a []float64) (mantissa float64, exponent int, least, sum float64) {
+	const fraction, one = 1<<52 - 1, 1023 << 52
+	mantissa, least = 1, 1
+	for _, x := range a {
+		bits := math.Float64bits(x)
+		mantissa *= math.Float64frombits(bits&fraction | one)
+		exponent += int(bits>>52) - 1023
+		if x < least {
+			least = x
+		}
+		sum += x
 	}
+	return mantissa, exponent, least, sum
 }
