@@ -29,7 +29,7 @@ func (t *Table) parse(column int, nonFinite bool) ([]float64, error) {
 		switch {
 		case n.notations == 0:
 			var ok bool
-			if values[row], ok = parseNonFinite(cell); !ok || !nonFinite {
+			if values[row], ok = ParseFloat(cell); !ok || !nonFinite {
 				return nil, t.notANumber(row, column)
 			}
 			continue
@@ -60,12 +60,13 @@ func (t *Table) parse(column int, nonFinite bool) ([]float64, error) {
 	return values, nil
 }
 
-func parseNonFinite(cell string) (value float64, ok bool) {
+// ParseFloat reads a number as programs write them, including infinities, and NaN or NA for a missing value.
+func ParseFloat(cell string) (value float64, ok bool) {
 	if cell == "NA" || strings.EqualFold(cell, "-nan") {
 		return math.NaN(), true
 	}
 	value, err := strconv.ParseFloat(cell, 64)
-	return value, err == nil && (math.IsNaN(value) || math.IsInf(value, 0))
+	return value, err == nil
 }
 
 func (t *Table) notANumber(row, column int) error {

@@ -1,0 +1,162 @@
+package drawsfile
+
+import (
+	"bytes"
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"runtime"
+	"slices"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/mcmc/mcmc/internal/table"
+)
+
+// MaxValues is the most numbers that one set of draws may hold.
+const MaxValues = 1_000_000_000
+
+// A chain has been found and measured, but not yet parsed.
+type chain struct {
+	// source names the chain in messages.
+	source string
+	names  []string
+	length int
+	// unfinished is set if the file shows that its run stopped early.
+	unfinished bool
+	warning    string
+	// fill parses the first draws into columns, which have the same length.
+	fill func(columns [][]float64) error
+}
+
+// Read reads Stan CSV files, each a chain, or tables with a chain column. Chains must have the
+// same length, except that files which show that they were cut short shorten the rest.
+func Read(paths ...string) (*Draws, error) { return read(paths, false) }
+
+// ReadUnfinished is like Read, for a run that is known to have stopped early.
+// It leaves out chains without draws, and cuts the rest to the shortest.
+func ReadUnfinished(paths ...string) (*Draws, error) { return read(paths, true) }
+
+func read(paths []string, unfinished bool) (*Draws, error) {
+	found := make([][]chain, len(paths))
+	err := inParallel(len(paths), func(i int) (err error) {
+		found[i], err = findChains(paths[i])
+		return err
+	})
+	if err != nil {
+		return nil, err
+	}
+	draws := &Draws{}
+	var chains []chain
+	for _, c := range slices.Concat(found...) {
+		if c.warning != "" {
+			draws.Warnings = append(draws.Warnings, c.warning)
+		}
+		c.unfinished = c.unfinished || unfinished
+		switch {
+		case c.length > 0:
+			chains = append(chains, c)
+		case unfinished:
+			draws.Warnings = append(draws.Warnings, c.source+" has no draws and is left out")
+		default:
+			return nil, fmt.Errorf("%s has no draws after warm-up", c.source)
+		}
+	}
+	if err := draws.measure(chains); err != nil {
+		return nil, err
+	}
+	values := draws.allocate(chains[0].names)
+	err = inParallel(len(chains), func(c int) error {
+		columns := make([][]float64, len(values))
+		for i := range columns {
+			columns[i] = values[i][c*draws.Length : (c+1)*draws.Length]
+		}
+		return chains[c].fill(columns)
+	})
+	if err != nil {
+		return nil, err
+	}
+	return draws, nil
+}
+
+// measure sets the shape of d, if the chains agree on one.
+func (d *Draws) measure(chains []chain) error {
+	if len(chains) == 0 {
+		return errors.New("there are no draws to read")
+	}
+	byLength := func(a, b chain) int { return cmp.Compare(a.length, b.length) }
+	shortest, longest := slices.MinFunc(chains, byLength), slices.MaxFunc(chains, byLength)
+	for _, c := range chains {
+		if err := sameColumns(chains[0], c); err != nil {
+			return err
+		}
+		if c.length < longest.length && !c.unfinished {
+			return fmt.Errorf("%s has %d draws but %s has %d; chains must have the same length", c.source, c.length, longest.source, longest.length)
+		}
+	}
+	d.Chains, d.Length = len(chains), shortest.length
+	if shortest.length < longest.length {
+		d.Warnings = append(d.Warnings, fmt.Sprintf("only the first %d draws of each chain are used, since %s has no more", d.Length, shortest.source))
+	}
+	if d.Length > MaxValues/d.Chains/len(shortest.names) {
+		return fmt.Errorf("the draws hold more than the limit of %d numbers; thin them", MaxValues)
+	}
+	return nil
+}
+
+func sameColumns(a, b chain) error {
+	const advice = "the chains must come from one model"
+	for i := range min(len(a.names), len(b.names)) {
+		if a.names[i] != b.names[i] {
+			return fmt.Errorf("%s has the column %.40q where %s has %.40q; %s", b.source, b.names[i], a.source, a.names[i], advice)
+		}
+	}
+	if len(a.names) != len(b.names) {
+		return fmt.Errorf("%s has %d columns but %s has %d; %s", b.source, len(b.names), a.source, len(a.names), advice)
+	}
+	return nil
+}
+
+// findChains streams a Stan CSV file, however large, and loads anything else as a table.
+func findChains(path string) ([]chain, error) {
+	info, err := os.Stat(path)
+	if err != nil {
+		return nil, err
+	}
+	open := func() (io.ReadCloser, error) { return os.Open(path) }
+	if info.Mode().IsRegular() {
+		if c, err := findStanChain(path, open); !errors.Is(err, errNotStan) {
+			return []chain{c}, err
+		}
+	}
+	file, err := table.ReadFile(path)
+	if err != nil {
+		return nil, err
+	}
+	if !info.Mode().IsRegular() { // a pipe can be read only once
+		open = func() (io.ReadCloser, error) { return io.NopCloser(bytes.NewReader(file.Content)), nil }
+		if c, err := findStanChain(path, open); !errors.Is(err, errNotStan) {
+			return []chain{c}, err
+		}
+	}
+	return findTableChains(file)
+}
+
+// inParallel runs n jobs, and returns the error of the earliest that failed so that messages repeat.
+func inParallel(n int, job func(i int) error) error {
+	errs := make([]error, n)
+	var group errgroup.Group
+	group.SetLimit(runtime.GOMAXPROCS(0))
+	for i := range n {
+		group.Go(func() error {
+			errs[i] = job(i)
+			return errs[i]
+		})
+	}
+	if group.Wait() == nil {
+		return nil
+	}
+	return cmp.Or(errs...)
+}
