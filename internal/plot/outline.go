@@ -1,0 +1,76 @@
+package plot
+
+import (
+	"math"
+
+	"github.com/mcmc/mcmc/models"
+)
+
+// A cell is a place on a surface's grid, or a step from one to its neighbour.
+type cell struct{ i, j int }
+
+func (c cell) plus(step cell) cell { return cell{c.i + step.i, c.j + step.j} }
+
+// A border is the side of a cell inside a region that faces a cell outside.
+type border struct{ inside, outward cell }
+
+// outlines returns closed curves around the smallest region that holds a share of the mass.
+// They pass between the centres of cells where the interpolated surface meets the region's level.
+func outlines(s models.Surface, share float64) []models.Curve {
+	level := levelBetweenCells(s, share)
+	height := func(c cell) float64 {
+		if c.i < 0 || c.i >= s.X.Cells || c.j < 0 || c.j >= s.Y.Cells {
+			return math.NaN()
+		}
+		return s.Z[c.j*s.X.Cells+c.i]
+	}
+	inside := func(c cell) bool { return height(c) >= level }
+
+	var curves []models.Curve
+	seen := map[border]bool{}
+	for k := range s.Z {
+		// Every outline has a border that faces down.
+		b := border{cell{k % s.X.Cells, k / s.X.Cells}, cell{0, -1}}
+		if !inside(b.inside) || inside(b.inside.plus(b.outward)) || seen[b] {
+			continue
+		}
+		var curve models.Curve
+		for ; !seen[b]; b = b.next(inside) {
+			seen[b] = true
+			way := (height(b.inside) - level) / (height(b.inside) - height(b.inside.plus(b.outward)))
+			if math.IsNaN(way) {
+				way = 0.5 // the edge of the surface
+			}
+			curve.X = append(curve.X, s.X.Centre(b.inside.i)+way*float64(b.outward.i)*s.X.Width())
+			curve.Y = append(curve.Y, s.Y.Centre(b.inside.j)+way*float64(b.outward.j)*s.Y.Width())
+		}
+		curves = append(curves, models.Curve{X: append(curve.X, curve.X[0]), Y: append(curve.Y, curve.Y[0])})
+	}
+	return curves
+}
+
+// next returns the border that follows, walking with the region on the left.
+func (b border) next(inside func(cell) bool) border {
+	forward := cell{-b.outward.j, b.outward.i}
+	ahead := b.inside.plus(forward)
+	switch corner := ahead.plus(b.outward); {
+	case !inside(ahead):
+		return border{b.inside, forward}
+	case inside(corner):
+		return border{corner, cell{-forward.i, -forward.j}}
+	}
+	return border{ahead, b.outward}
+}
+
+// levelBetweenCells returns a level halfway from the region's lowest cell to the
+// highest cell outside it, so that even a region of one cell has an area.
+func levelBetweenCells(s models.Surface, share float64) float64 {
+	level, _ := s.Region(share)
+	below := 0.0
+	for _, z := range s.Z {
+		if z < level && z > below {
+			below = z
+		}
+	}
+	return (level + below) / 2
+}

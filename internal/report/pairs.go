@@ -1,0 +1,71 @@
+package report
+
+import (
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/stat"
+
+	"github.com/mcmc/mcmc/internal/format"
+	"github.com/mcmc/mcmc/models"
+)
+
+// mostPairs is every pair of six parameters.
+const mostPairs = 15
+
+func (f Fit) pairs(featured []int) Section {
+	if len(featured) < 2 {
+		return Section{}
+	}
+	points := f.points(featured)
+	type pair struct {
+		a, b        int // indices into featured
+		correlation float64
+	}
+	var all []pair
+	for a := range featured {
+		for b := a + 1; b < len(featured); b++ {
+			all = append(all, pair{a, b, stat.Correlation(points.Columns[a], points.Columns[b], nil)})
+		}
+	}
+
+	section := Section{Title: "Parameters two at a time", Small: true, Text: []string{
+		"A tilted or curved cloud means that the data pin down a combination of two parameters better than either alone.",
+	}}
+	if len(all) > mostPairs {
+		section.Text[0] += " These are the " + format.Count(mostPairs) + " most correlated pairs of the parameters above."
+	}
+	for _, k := range largest(len(all), mostPairs, func(k int) float64 { return math.Abs(all[k].correlation) }) {
+		a, b := all[k].a, all[k].b
+		i, j := featured[a], featured[b]
+		x, y := f.Scalars[i], f.Scalars[j]
+		figure := models.Figure{Key: "pair-" + x.Name + "-" + y.Name, Title: x.Name + " and " + y.Name, X: axisFor(x), Y: axisFor(y)}
+		if len(f.Draws) > 0 {
+			figure.Layers = []models.Layer{{Mark: models.Dots, X: points.Columns[a], Y: points.Columns[b]}}
+			figure.Caption = "Correlation " + typeset(format.Fixed(all[k].correlation, 2)) + "."
+		} else {
+			figure.Heat = &models.Heat{Surface: f.Posterior.Joint(i, j), Label: "Posterior density", Regions: []float64{0.5, 0.9}}
+		}
+		if f.Truth != nil {
+			figure.Layers = append(figure.Layers, models.Layer{Label: "Truth", Mark: models.Dots, Role: models.Truth, X: f.truth(i), Y: f.truth(j)})
+		}
+		section.Figures = append(section.Figures, figure)
+	}
+	return section
+}
+
+// points returns equally weighted points over the coordinates: every draw, or enough of a grid to rank pairs by.
+func (f Fit) points(coordinates []int) models.Points {
+	var points models.Points
+	if len(f.Draws) > 0 {
+		for _, i := range coordinates {
+			points.Columns = append(points.Columns, slices.Concat(f.Draws[i]...))
+		}
+		return points
+	}
+	thinned := f.Posterior.Points().Thin(2000)
+	for _, i := range coordinates {
+		points.Columns = append(points.Columns, thinned.Columns[i])
+	}
+	return points
+}
