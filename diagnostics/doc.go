@@ -4,7 +4,7 @@
 // [Summarise] describes one quantity and [Judge] turns summaries into a verdict. They follow Vehtari, Gelman,
 // Simpson, Carpenter and Bürkner (2021), "Rank-normalization, folding, and localization".
 //
-// [WAIC] and [LOO] estimate predictive accuracy from a [LogLik], following Vehtari, Gelman and Gabry (2017),
+// [WAIC] and [LOO] are estimates of predictive accuracy, made from a [LogLik] as in Vehtari, Gelman and Gabry (2017),
 // "Practical Bayesian model evaluation using leave-one-out cross-validation and WAIC", and [Compare] ranks
 // models by it. [WBIC] and [Bridge] estimate the evidence.
 //

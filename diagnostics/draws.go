@@ -26,13 +26,14 @@ func (d Draws) length() int {
 func (d Draws) splitSize() int { return d.length() / 2 * 2 * len(d) }
 
 // split lays out the halves of all chains in dst, followed by the middle draws of chains of odd length.
-func (d Draws) split(dst []float64) []float64 {
-	n := d.length()
-	dst = slices.Grow(dst[:0], n*len(d))
-	for _, chain := range d {
+// The chains must be equally long.
+func split[T any](dst []T, chains [][]T) []T {
+	n := len(chains[0])
+	dst = slices.Grow(dst[:0], n*len(chains))
+	for _, chain := range chains {
 		dst = append(append(dst, chain[:n/2]...), chain[n-n/2:]...)
 	}
-	for _, chain := range d {
+	for _, chain := range chains {
 		dst = append(dst, chain[n/2:n-n/2]...)
 	}
 	return dst

@@ -29,7 +29,7 @@ type halves struct {
 	spectrum, power []complex128
 }
 
-// load takes over x, which is laid out by [Draws.split], and overwrites it.
+// load takes over x, which is laid out by split, and overwrites it.
 func (h *halves) load(x []float64, chains int) *halves {
 	count := 2 * chains
 	h.n = len(x) / count
@@ -136,4 +136,16 @@ func (h *halves) allLags() {
 	}
 	h.acov = resize(h.acov, h.n)
 	vec.Affine(h.acov, h.fft.Sequence(h.padded, h.power), 1/(float64(size)*float64(len(h.x))), 0)
+}
+
+// errorOfMean loads x and returns the Monte Carlo standard error of its mean.
+func (h *halves) errorOfMean(x []float64, chains int) float64 {
+	if len(x) < chains*minDraws {
+		return math.NaN()
+	}
+	_, total := h.load(x, chains).variances()
+	if total == 0 {
+		return 0
+	}
+	return math.Sqrt(total / h.ess())
 }

@@ -6,6 +6,8 @@ import (
 	"math/bits"
 	"slices"
 	"sort"
+
+	"github.com/mcmc/mcmc/internal/vec"
 )
 
 // levels are the distinct values among some draws, in order. One sort gives them, and they give every
@@ -34,13 +36,15 @@ func (l *levels) build(x []float64, least, greatest float64) {
 
 	order := l.sortRuns(x, runs[:last+1], least, greatest)
 	values, ends, levelOfRun := resize(l.values, len(x)), resize(l.ends, len(x)), l.spare
-	level, seen, previous := -1, int32(0), math.NaN()
-	for _, key := range order {
+	for i, key := range order { // a loop of its own, so that cache misses overlap
 		run := uint32(key)
-		value := x[runs[run]]
-		level += oneIf(value != previous)
-		seen += runs[run+1] - runs[run]
-		values[level], ends[level], levelOfRun[run], previous = value, seen, uint64(level), value
+		values[i], ends[i] = x[runs[run]], runs[run+1]-runs[run]
+	}
+	level, seen, previous := -1, int32(0), math.NaN()
+	for i, key := range order {
+		level += oneIf(values[i] != previous)
+		seen, previous = seen+ends[i], values[i]
+		values[level], ends[level], levelOfRun[uint32(key)] = previous, seen, uint64(level)
 	}
 	for i, run := range of {
 		of[i] = int32(levelOfRun[run])
@@ -80,13 +84,24 @@ func (l *levels) sortRuns(x []float64, starts []int32, least, greatest float64) 
 	byValue := func(a, b uint64) int { return cmp.Compare(x[starts[uint32(a)]], x[starts[uint32(b)]]) }
 	for i := 0; i < len(keys); {
 		first := i
-		for i++; i < len(keys) && keys[i]>>32 == keys[first]>>32; i++ {
+		for i < len(keys) && keys[i]>>32 == keys[first]>>32 {
+			i++
 		}
 		if i-first > 1 {
 			slices.SortFunc(keys[first:i], byValue)
 		}
 	}
 	return keys
+}
+
+// sortDescending puts x in descending order.
+func (l *levels) sortDescending(x []float64) {
+	l.build(x, vec.Min(x), vec.Max(x))
+	level := 0
+	for i := range x {
+		level += oneIf(i == int(l.ends[level]))
+		x[len(x)-1-i] = l.values[level]
+	}
 }
 
 // orderedBits maps floats to integers in the same order, and both zeros to the same one.

@@ -1,7 +1,9 @@
 package diagnostics
 
 import (
+	"cmp"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -31,4 +33,16 @@ func numbered(noun string, indices ...int) string {
 		noun += "s"
 	}
 	return noun + " " + list(numbers)
+}
+
+// above returns the indices of the values above limit, greatest first, so that a sentence names the worst.
+func above(values []float64, limit float64) []int {
+	var indices []int
+	for i, value := range values {
+		if value > limit {
+			indices = append(indices, i)
+		}
+	}
+	slices.SortStableFunc(indices, func(a, b int) int { return cmp.Compare(values[b], values[a]) })
+	return indices
 }

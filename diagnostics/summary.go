@@ -2,6 +2,7 @@ package diagnostics
 
 import (
 	"math"
+	"slices"
 
 	"gonum.org/v1/gonum/mathext"
 
@@ -58,7 +59,7 @@ func summariseMean(draws Draws) Summary {
 // A summariser fills in a Summary, and keeps its scratch space from one quantity to the next.
 type summariser struct {
 	Summary
-	x               []float64 // the draws less origin, laid out by Draws.split
+	x               []float64 // the draws less origin, laid out by split
 	origin          float64
 	least, greatest float64 // of x
 	chains          int
@@ -107,10 +108,10 @@ func (s *summariser) summarise(draws Draws, table normalScores) Summary {
 func (s *summariser) load(draws Draws) bool {
 	nan := math.NaN()
 	s.Summary = Summary{nan, nan, nan, nan, nan, nan, nan, nan, nan, nan, nan, nan, nan, nan, nan}
-	s.x = draws.split(s.x)
-	if draws.length() == 0 || hasNaN(s.x) {
+	if draws.length() == 0 || slices.ContainsFunc(draws, hasNaN) {
 		return false
 	}
+	s.x = split(s.x, draws)
 	s.chains, s.work = len(draws), resize(s.work, len(s.x))
 	s.origin, s.least, s.greatest = 0, vec.Min(s.x), vec.Max(s.x)
 	s.varies = finite(s.least) && finite(s.greatest) && s.least < s.greatest

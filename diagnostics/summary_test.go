@@ -96,6 +96,12 @@ func TestUnusableDrawsGiveNaN(t *testing.T) {
 	}
 }
 
+func TestAlternatingDraws(t *testing.T) {
+	s := Summarise(Draws{slices.Repeat([]float64{0, 1}, 50)})
+	near(t, "ESSMean", s.ESSMean, 100*math.Log10(100), 1e-12)
+	near(t, "RHat", s.RHat, math.Sqrt(49.0/50), 1e-12)
+}
+
 func TestScaleDoesNotMatter(t *testing.T) {
 	draws := autoregressive(seeded(3), 4, 200, 0.5)
 	want := Summarise(draws)
@@ -111,8 +117,8 @@ func TestTransformAgreesWithDotProducts(t *testing.T) {
 	const n = cacheBlock + 500
 	draws := autoregressive(seeded(4), 2, 2*n, 0.999)
 	var direct, transformed halves
-	direct.load(draws.split(nil), 2).addLags(n)
-	transformed.load(draws.split(nil), 2).allLags()
+	direct.load(split(nil, draws), 2).addLags(n)
+	transformed.load(split(nil, draws), 2).allLags()
 	for lag, want := range direct.acov {
 		if got := transformed.acov[lag]; math.Abs(got-want) > 1e-12 {
 			t.Fatalf("lag %d: %g by transform, %g directly", lag, got, want)
