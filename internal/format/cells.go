@@ -61,19 +61,14 @@ func commonDecimals(numbers []float64) int {
 		return 0
 	}
 	low, high := values[0], values[len(values)-1]
-	largest, smallest := max(-low, high), math.Inf(1)
-	for _, x := range values {
-		if x != 0 {
-			smallest = min(smallest, math.Abs(x))
-		}
-	}
+	largest := max(-low, high)
 
 	// Small numbers beside large ones earn the column up to two more decimals.
 	decimals := decimalsFor(largest, significant)
 	if largest < 1 {
 		decimals--
 	}
-	decimals = max(decimals, min(decimalsFor(smallest, 2), decimals+2))
+	decimals = max(decimals, min(decimalsFor(smallSize(values), 2), decimals+2))
 	// Rows that look alike earn it one more, or as many as show their spread.
 	limit := min(max(decimals+1, decimalsFor(high-low, 2)), decimalsFor(largest, mostDigits))
 	if told := tellApart(values, decimals, limit); told >= 0 {
@@ -85,6 +80,21 @@ func commonDecimals(numbers []float64) int {
 		decimals--
 	}
 	return decimals
+}
+
+// smallSize returns the size of the small values, ignoring zero and, in a long column, the odd one near it.
+func smallSize(values []float64) float64 {
+	var sizes []float64
+	for _, x := range values {
+		if x != 0 {
+			sizes = append(sizes, math.Abs(x))
+		}
+	}
+	if len(sizes) == 0 {
+		return 0
+	}
+	slices.Sort(sizes)
+	return sizes[len(sizes)/10]
 }
 
 // tellApart returns the fewest decimals in a range at which sorted values all differ, or -1.

@@ -1,6 +1,7 @@
 package plot
 
 import (
+	"cmp"
 	"image"
 	"image/color"
 	"math"
@@ -9,6 +10,7 @@ import (
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
 
+	"github.com/mcmc/mcmc/internal/format"
 	"github.com/mcmc/mcmc/models"
 )
 
@@ -17,6 +19,24 @@ const mostDots = 300
 
 func dotRadius(count int) vg.Length {
 	return vg.Length(min(max(8/math.Pow(float64(count), 0.25), 1.1), 3.25))
+}
+
+// thinned keeps evenly spaced dots of a layer that would hide the surface under it, and says so in its label.
+func thinned(l models.Layer) models.Layer {
+	const most = 1000
+	if l.Mark != models.Dots || len(l.X) <= most {
+		return l
+	}
+	kept := models.Layer{Mark: l.Mark, Role: l.Role}
+	kept.Label = cmp.Or(l.Label, "Points") + " (" + format.Count(most) + " of " + format.Count(len(l.X)) + ")"
+	// Steps of the golden ratio cannot fall in with a cycle in the order of the data.
+	for k := range most {
+		_, offset := math.Modf(float64(k) * math.Phi)
+		from, to := k*len(l.X)/most, (k+1)*len(l.X)/most
+		i := from + int(offset*float64(to-from))
+		kept.X, kept.Y = append(kept.X, l.X[i]), append(kept.Y, element(l.Y, i))
+	}
+	return kept
 }
 
 // dot returns where point i of a layer lies, and whether that is in the frame.
@@ -65,22 +85,34 @@ func (l layer) paintDot(s *sheet, at vg.Point, radius vg.Length) {
 // paintCloud draws every point into one image. Shade grows with the logarithm of how many
 // dots cover a pixel, so that both a lone outlier and the shape of the bulk show.
 func (l layer) paintCloud(s *sheet, points []vg.Point) {
-	const shades, faintest = 7, 0.3
-	radius := dotRadius(len(points))
+	const shades = 7
+	radius, faintest := dotRadius(len(points)), max(0.3, min(20/math.Sqrt(float64(len(points))), 0.9))
+	if l.cased {
+		faintest = 0.9
+	}
 	// The image overhangs the frame, so that dots at its edge are whole.
-	overhang := vg.Point{X: whole(radius) + 1, Y: whole(radius) + 1}
+	overhang := vg.Point{X: whole(radius) + 2, Y: whole(radius) + 2}
 	box := vg.Rectangle{Min: s.Min.Sub(overhang), Max: s.Max.Add(overhang)}
 	palette := color.Palette{faded(l.colour, 0)}
 	for i := range shades {
 		palette = append(palette, faded(l.colour, faintest+(1-faintest)*float64(i)/(shades-1)))
 	}
+	const rim = shades + 1
+	palette = append(palette, faded(white, 0.8))
 	img := image.NewPaletted(image.Rect(0, 0, pixels(box.Size().X), pixels(box.Size().Y)), palette)
 
 	cover, offsets := make([]int32, len(img.Pix)), disc(float64(radius)*density, img.Stride)
+	var casing []int
+	if l.cased {
+		casing = disc(float64(radius)*density+1, img.Stride)
+	}
 	for _, p := range points {
 		centre := img.PixOffset(int((p.X-box.Min.X)*density), int((box.Max.Y-p.Y)*density))
 		for _, offset := range offsets {
 			cover[centre+offset]++
+		}
+		for _, offset := range casing {
+			img.Pix[centre+offset] = rim
 		}
 	}
 	perLog := (shades - 1) / math.Log(float64(max(slices.Max(cover), 4)))
@@ -95,61 +127,13 @@ func (l layer) paintCloud(s *sheet, points []vg.Point) {
 // disc returns the offsets of the pixels within a radius of a pixel.
 func disc(radius float64, stride int) []int {
 	var offsets []int
-	reach := int(radius)
+	reach := int(math.Round(radius))
 	for y := -reach; y <= reach; y++ {
 		for x := -reach; x <= reach; x++ {
-			if float64(x*x+y*y) <= radius*radius+0.5 {
+			if x*x+y*y < reach*(reach+1) {
 				offsets = append(offsets, y*stride+x)
 			}
 		}
 	}
 	return offsets
-}
-
-// paintPointLabels writes each point's text on the first side of it that is in
-// the frame and free of other text. A label with no such side is left out.
-func (d *Drawing) paintPointLabels(s *sheet) {
-	var taken []vg.Rectangle
-	free := func(box vg.Rectangle) bool {
-		return s.Contains(box.Min) && s.Contains(box.Max) && !slices.ContainsFunc(taken, func(t vg.Rectangle) bool {
-			return box.Min.X < t.Max.X && t.Min.X < box.Max.X && box.Min.Y < t.Max.Y && t.Min.Y < box.Max.Y
-		})
-	}
-	for _, l := range d.layers {
-		for i, text := range l.Text {
-			p, visible := d.dot(l, i)
-			if !visible || text == "" {
-				continue
-			}
-			text = d.fonts.shorten(noteType, text, s.Size().X/2)
-			sides := sidesOf(p, vg.Point{X: d.fonts.width(noteType, text) + 4, Y: noteType.size + 2}, l.Mark)
-			side := slices.IndexFunc(sides, free)
-			if side < 0 {
-				continue
-			}
-			box := sides[side]
-			taken = append(taken, box)
-			s.SetColor(faded(white, 0.8))
-			s.Fill(box.Path())
-			s.write(noteType, text, box.Min.Add(box.Max).Scale(0.5), centred)
-		}
-	}
-}
-
-// sidesOf returns boxes of a size around a point, best first. They keep off the bar of an interval.
-func sidesOf(p, size vg.Point, mark models.Mark) []vg.Rectangle {
-	const gap = 6
-	corners := []vg.Point{
-		{X: gap, Y: -size.Y / 2}, {X: -gap - size.X, Y: -size.Y / 2},
-		{X: -size.X / 2, Y: gap}, {X: -size.X / 2, Y: -gap - size.Y},
-		{X: 0, Y: gap}, {X: -size.X, Y: gap}, {X: 0, Y: -gap - size.Y}, {X: -size.X, Y: -gap - size.Y},
-	}
-	if mark == models.Intervals {
-		corners = corners[2:]
-	}
-	boxes := make([]vg.Rectangle, len(corners))
-	for i, corner := range corners {
-		boxes[i] = vg.Rectangle{Max: size}.Add(p.Add(corner))
-	}
-	return boxes
 }

@@ -15,14 +15,15 @@ import (
 
 const barHeight = 10
 
-// A ramp runs from nearly white to dark blue in equal steps of perceived lightness,
+// A ramp runs from white to dark blue in equal steps of perceived lightness,
 // so it reads the same in grey and to colour-blind eyes.
 type ramp = color.Palette
 
 func newRamp() (ramp, error) {
 	colours, err := moreland.NewLuminance([]color.Color{
 		color.NRGBA{0x17, 0x1f, 0x5c, 0xff}, color.NRGBA{0x24, 0x5a, 0xa3, 0xff}, color.NRGBA{0x2f, 0x9c, 0xbc, 0xff},
-		color.NRGBA{0x7c, 0xcb, 0xba, 0xff}, color.NRGBA{0xd0, 0xea, 0xb8, 0xff}, color.NRGBA{0xfc, 0xfc, 0xf2, 0xff},
+		color.NRGBA{0x7c, 0xcb, 0xba, 0xff}, color.NRGBA{0xd0, 0xea, 0xb8, 0xff}, color.NRGBA{0xf3, 0xf8, 0xd9, 0xff},
+		white,
 	})
 	if err != nil {
 		return nil, err
@@ -100,15 +101,25 @@ func (h *heat) paint(s *sheet, x, y axis) {
 	for _, r := range h.regions {
 		var lines [][]vg.Point
 		for _, outline := range r.outlines {
-			points := make([]vg.Point, len(outline.X))
-			for i := range points {
-				points[i] = vg.Point{X: x.place(outline.X[i]), Y: y.place(outline.Y[i])}
-			}
-			lines = append(lines, s.ClipLinesXY(points)...)
+			lines = append(lines, s.ClipLinesXY(placeOutline(outline, x, y))...)
 		}
 		s.StrokeLines(casing(r.line), lines...)
 		s.StrokeLines(r.line, lines...)
 	}
+}
+
+// placeOutline leaves out the points that would move the line by less than the eye can see.
+func placeOutline(outline models.Curve, x, y axis) []vg.Point {
+	const tolerance = 0.1
+	at := func(i int) vg.Point { return vg.Point{X: x.place(outline.X[i]), Y: y.place(outline.Y[i])} }
+	points, last := []vg.Point{at(0)}, len(outline.X)-1
+	for i := 1; i < last; i++ {
+		step, chord := at(i).Sub(points[len(points)-1]), at(i+1).Sub(points[len(points)-1])
+		if offset := step.X*chord.Y - step.Y*chord.X; offset*offset >= tolerance*tolerance*chord.Dot(chord) {
+			points = append(points, at(i))
+		}
+	}
+	return append(points, at(last))
 }
 
 // covered returns the stretch of the axis that a span covers, to the nearest pixel.
@@ -166,7 +177,7 @@ func (h *heat) image(columns, rows []sample) *image.Paletted {
 func (h *heat) layOutBar(f *fonts, x axis) vg.Length {
 	inset := whole(max(0, x.length()-300) / 2)
 	h.bar.from, h.bar.to = x.from+inset, x.to-inset
-	h.bar.label = f.wrap(labelType, h.label, h.bar.length(), labelLines)
+	h.bar.label = f.wrap(labelType, h.label, h.bar.length())
 	h.bar.ticks = numberTicks(h.bar.extent, f.stepAcross(h.bar, 0))
 	return 10 + barHeight + h.bar.depth()
 }

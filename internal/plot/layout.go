@@ -11,13 +11,11 @@ import (
 const (
 	margin      = 6
 	rightMargin = 14
-	// labelLines is how many lines a title or the label of an axis may take.
-	labelLines = 2
 )
 
 // layOut stacks the title, legend, frame, X axis and colour bar, so that nothing covers the data.
 func (d *Drawing) layOut(figure models.Figure, width vg.Length) {
-	d.title = d.fonts.wrap(titleType, figure.Title, width-2*margin, labelLines)
+	d.title = d.fonts.wrap(titleType, figure.Title, width-2*margin)
 	d.legend = d.newLegend(width - 2*margin)
 
 	// The labels of Y decide the frame's width, which on a map decides those labels in turn.
@@ -59,7 +57,7 @@ func (d *Drawing) titleDepth() vg.Length {
 
 // leftRoom returns the room that the Y axis needs beside the frame.
 func (d *Drawing) leftRoom() vg.Length {
-	return vg.Length(len(d.y.label))*labelType.leading() + 2 + d.fonts.widest(d.y.ticks) + tickRoom
+	return vg.Length(len(d.y.label))*labelType.leading() + 6 + d.fonts.widest(d.y.ticks) + tickRoom
 }
 
 func frameHeight(figure models.Figure, width vg.Length) vg.Length {
@@ -88,7 +86,7 @@ func (d *Drawing) equalise() {
 }
 
 func (d *Drawing) labelY(figure models.Figure, width vg.Length) {
-	d.y.label = d.fonts.wrap(labelType, figure.Y.Label, d.y.length()+20, labelLines)
+	d.y.label = d.fonts.wrap(labelType, figure.Y.Label, d.y.length()+20)
 	d.y.named = len(figure.Y.Names) > 0
 	switch {
 	case d.y.named:
@@ -102,7 +100,7 @@ func (d *Drawing) labelY(figure models.Figure, width vg.Length) {
 }
 
 func (d *Drawing) labelX(figure models.Figure) {
-	d.x.label = d.fonts.wrap(labelType, figure.X.Label, d.x.length(), labelLines)
+	d.x.label = d.fonts.wrap(labelType, figure.X.Label, d.x.length())
 	if names := figure.X.Names; len(names) > 0 {
 		const gap, longest = 8, 64
 		slot := d.x.length() / vg.Length(d.x.span())

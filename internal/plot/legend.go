@@ -98,16 +98,15 @@ func (l layer) swatchWidth() vg.Length {
 }
 
 func (l layer) paintSwatch(s *sheet, box vg.Rectangle) {
-	middle := box.Min.Add(box.Max).Scale(0.5)
 	switch l.Mark {
 	case models.Band, models.Bars:
 		s.SetColor(l.fill())
 		s.Fill(box.Path())
 	case models.Dots:
-		l.paintDot(s, middle, dotRadius(1))
+		l.paintDot(s, middle(box), dotRadius(1))
 	case models.Intervals:
 		s.StrokeLines(l.solid(), across(box))
-		l.paintDot(s, middle, dotRadius(1))
+		l.paintDot(s, middle(box), dotRadius(1))
 	default:
 		s.StrokeLines(l.line(), across(box))
 	}
@@ -115,6 +114,6 @@ func (l layer) paintSwatch(s *sheet, box vg.Rectangle) {
 
 // across returns the horizontal line through the middle of a box.
 func across(box vg.Rectangle) []vg.Point {
-	y := (box.Min.Y + box.Max.Y) / 2
+	y := middle(box).Y
 	return []vg.Point{{X: box.Min.X, Y: y}, {X: box.Max.X, Y: y}}
 }

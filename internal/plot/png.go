@@ -8,6 +8,7 @@ import (
 	"math"
 	"slices"
 
+	"git.sr.ht/~sbinet/gg"
 	"gonum.org/v1/plot/font"
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/vgimg"
@@ -18,11 +19,16 @@ const density = 2
 
 // PNG returns the drawing as a PNG image, at twice its size in CSS pixels.
 func (d *Drawing) PNG() ([]byte, error) {
-	canvas := vgimg.NewWith(vgimg.UseWH(d.size.X, d.size.Y), vgimg.UseDPI(density*int(vg.Inch)))
+	// Left to make its own context, the canvas would copy the image.
+	img := image.NewRGBA(image.Rect(0, 0, pixels(d.size.X), pixels(d.size.Y)))
+	context := gg.NewContextForRGBA(img)
+	context.SetLineCapButt()
+	context.InvertY()
+	canvas := vgimg.NewWith(vgimg.UseImageWithContext(img, context), vgimg.UseDPI(density*int(vg.Inch)))
 	d.paint(raster{canvas, d.fonts}, false)
 
 	var out bytes.Buffer
-	err := (&png.Encoder{CompressionLevel: png.BestSpeed}).Encode(&out, canvas.Image())
+	err := (&png.Encoder{CompressionLevel: png.BestSpeed}).Encode(&out, img)
 	return out.Bytes(), err
 }
 

@@ -46,6 +46,9 @@ func styled(layers []models.Layer, onHeat bool) []layer {
 	result := make([]layer, len(layers))
 	for i, l := range layers {
 		result[i] = layer{Layer: l, cased: onHeat}
+		if onHeat {
+			result[i].Layer = thinned(l)
+		}
 		switch l.Role {
 		case models.Estimate:
 			result[i].colour = blue

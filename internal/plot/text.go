@@ -31,9 +31,14 @@ const (
 
 // write sets one line of text, whose middle is at the anchor's height.
 func (s *sheet) write(t typeStyle, text string, anchor vg.Point, align alignment) {
-	const halfCapHeight = 0.35
 	s.SetColor(t.colour)
-	s.FillString(s.fonts.face(t), anchor.Sub(vg.Point{X: align * s.fonts.width(t, text), Y: halfCapHeight * t.size}), text)
+	s.FillString(s.fonts.face(t), s.fonts.pen(t, text, anchor, align), text)
+}
+
+// pen returns where the baseline of anchored text starts.
+func (f *fonts) pen(t typeStyle, text string, anchor vg.Point, align alignment) vg.Point {
+	const halfCapHeight = 0.35
+	return anchor.Sub(vg.Point{X: align * f.width(t, text), Y: halfCapHeight * t.size})
 }
 
 // writeUp sets one centred line of text that reads upwards.
@@ -64,13 +69,14 @@ func (f *fonts) shorten(t typeStyle, text string, width vg.Length) string {
 	return cut(max(tooMany-1, 0))
 }
 
-// wrap breaks text into at most the given number of lines, and shortens the last.
-func (f *fonts) wrap(t typeStyle, text string, width vg.Length, most int) []string {
+// wrap breaks text into a few lines, and shortens the last.
+func (f *fonts) wrap(t typeStyle, text string, width vg.Length) []string {
+	const mostLines = 2
 	var lines []string
 	for rest := printable(text); rest != ""; {
 		runes := []rune(rest)
 		n := f.fitting(t, runes, width)
-		if n == len(runes) || len(lines) == most-1 {
+		if n == len(runes) || len(lines) == mostLines-1 {
 			return append(lines, f.shorten(t, rest, width))
 		}
 		line := string(runes[:n])

@@ -13,8 +13,8 @@ func Check(sampled Fit, grid models.Posterior) Section {
 	}}
 	for _, i := range sampled.featured() {
 		p, h, curve := sampled.Scalars[i], sampled.histogram(i), grid.Marginal(i)
-		bars, exact := h.bars(), models.Layer{Label: "Grid", Mark: models.Line, Role: models.Data, X: curve.X, Y: curve.Y}
-		bars.Label = "Sampler"
+		bars := models.Layer{Label: "Sampler", Mark: models.Bars, X: h.edges, Y: h.heights}
+		exact := models.Layer{Label: "Grid", Mark: models.Line, Role: models.Data, X: curve.X, Y: curve.Y}
 		if p.Kind == models.KindInteger {
 			exact.Mark = models.Dots
 		}

@@ -15,30 +15,29 @@ type Candidate struct {
 	Name string
 	// Difference is its elpd less that of the best model, and SE is the standard error of that.
 	Difference, SE float64
-	// Pointwise is its elpd for each observation.
+	// Pointwise is its elpd for each observation. Every candidate has the same observations.
 	Pointwise []float64
 }
 
 // Comparison shows how far each candidate falls behind the first, which must be the
 // best, and what each observation contributes to that.
-func Comparison(candidates []Candidate) Section {
+func Comparison(candidates []Candidate) []Section {
 	if len(candidates) == 0 {
-		return Section{}
+		return nil
 	}
-	section := Section{Title: "Which model predicts best", Figures: []models.Figure{differences(candidates)}, Text: []string{
+	ranking := Section{Title: "Which model predicts best", Figures: []models.Figure{differences(candidates)}, Text: []string{
 		"Models are ranked by elpd, the expected log density that they would give to new data. Higher is better.",
 	}}
+	parts := Section{Title: "Where the differences come from"}
 	best, rivals := candidates[0], candidates[1:]
 	if len(rivals) > mostRivals {
 		rivals = rivals[:mostRivals]
-		section.Text[0] += " The " + format.Count(mostRivals) + " closest to the best are also shown observation by observation."
+		parts.Text = []string{"These are the " + format.Count(mostRivals) + " models closest to the best."}
 	}
 	for _, rival := range rivals {
-		if len(rival.Pointwise) > 0 && len(rival.Pointwise) == len(best.Pointwise) {
-			section.Figures = append(section.Figures, contributions(best, rival))
-		}
+		parts.Figures = append(parts.Figures, contributions(best, rival))
 	}
-	return section
+	return []Section{ranking, parts}
 }
 
 func differences(candidates []Candidate) models.Figure {
@@ -62,7 +61,7 @@ func contributions(best, rival Candidate) models.Figure {
 		gaps[i] = rival.Pointwise[i] - best.Pointwise[i]
 	}
 	return models.Figure{
-		Key: "contributions-" + rival.Name, Title: "Each observation's part: " + rival.Name + " against " + best.Name,
+		Key: "contributions-" + rival.Name, Title: rival.Name + " against " + best.Name + ", by observation",
 		Caption: "Observations below the line favour " + best.Name + ", and those above it favour " + rival.Name +
 			". The most influential are numbered.",
 		X: models.Axis{Label: "Observation"}, Y: models.Axis{Label: "Difference in elpd"},

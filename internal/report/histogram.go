@@ -33,31 +33,28 @@ func histogramOfValues(p models.Param, probabilities models.Curve) histogram {
 	return h
 }
 
+// histogramOf has no bars if the draws do not vary.
 func histogramOf(p models.Param, draws diagnostics.Draws) histogram {
 	sorted := sortedDraws(draws)
-	if len(sorted) == 0 {
-		return histogram{outside: 1}
+	if len(sorted) == 0 || sorted[0] == sorted[len(sorted)-1] {
+		return histogram{}
 	}
 	// A heavy tail must not squeeze the bulk into one bin.
 	near, far := sorted[len(sorted)/50], sorted[len(sorted)-1-len(sorted)/50]
 	shown := sorted
 	if reach := far - near; reach > 0 {
-		shown = slices.DeleteFunc(slices.Clone(sorted), func(x float64) bool { return x < near-reach/2 || x > far+reach/2 })
+		shown = slices.DeleteFunc(slices.Clone(sorted), func(x float64) bool { return x < near-reach || x > far+reach })
 	}
 
 	var h histogram
 	bins := models.Span{Min: shown[0], Max: shown[len(shown)-1], Cells: min(int(2*math.Cbrt(float64(len(shown))))+4, 60)}
-	switch {
-	case p.Kind == models.KindInteger || !slices.ContainsFunc(shown, func(x float64) bool { return x != math.Round(x) }):
+	if p.Kind == models.KindInteger || !slices.ContainsFunc(shown, func(x float64) bool { return x != math.Round(x) }) {
 		// Each bin holds the same number of values, or the bars would have a false pattern.
 		h.spacing = p.Spacing()
 		values := math.Round((bins.Max-bins.Min)/h.spacing) + 1
 		each := math.Ceil(values / float64(bins.Cells))
 		bins.Min, bins.Cells = bins.Min-h.spacing/2, int(math.Ceil(values/each))
 		bins.Max = bins.Min + float64(bins.Cells)*each*h.spacing
-	case bins.Min == bins.Max:
-		h.spacing = math.Abs(bins.Min) / 100
-		bins = models.Span{Min: bins.Min - h.spacing/2, Max: bins.Max + h.spacing/2, Cells: 1}
 	}
 	if !(bins.Width() > 0) || math.IsInf(bins.Width(), 0) {
 		return histogram{outside: 1}
@@ -76,14 +73,25 @@ func histogramOf(p models.Param, draws diagnostics.Draws) histogram {
 	return h
 }
 
-func (h histogram) bars() models.Layer {
-	return models.Layer{Mark: models.Bars, X: h.edges, Y: h.heights}
+// split cuts the bars into those for the values from low to high, and grey tails on either side.
+func (h histogram) split(low, high float64) (tails []models.Layer, central models.Layer) {
+	if h.spacing > 0 {
+		low, high = h.edgeBelow(low), h.edgeBelow(high)+h.spacing
+	}
+	tails = []models.Layer{h.between(math.Inf(-1), low, models.Reference), h.between(high, math.Inf(1), models.Reference)}
+	return tails, h.between(low, high, models.Estimate)
 }
 
-// barsBetween returns the part of the bars that stands for the values from low to high.
-func (h histogram) barsBetween(low, high float64) models.Layer {
-	low, high = low-h.spacing/2, high+h.spacing/2
-	part := models.Layer{Mark: models.Bars}
+// edgeBelow returns the lower edge of the discrete value nearest to x.
+func (h histogram) edgeBelow(x float64) float64 {
+	if len(h.edges) == 0 {
+		return x
+	}
+	return h.edges[0] + math.Floor((x-h.edges[0])/h.spacing)*h.spacing
+}
+
+func (h histogram) between(low, high float64, role models.Role) models.Layer {
+	part := models.Layer{Mark: models.Bars, Role: role}
 	for i, height := range h.heights {
 		if h.edges[i+1] > low && h.edges[i] < high {
 			if part.X == nil {

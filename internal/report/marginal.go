@@ -2,6 +2,7 @@ package report
 
 import (
 	"fmt"
+	"math"
 
 	"github.com/mcmc/mcmc/internal/format"
 	"github.com/mcmc/mcmc/models"
@@ -33,17 +34,22 @@ func (f Fit) marginal(i int) models.Figure {
 		Key: "marginal-" + p.Name, Title: "Posterior of " + p.Name, X: axisFor(p), Y: models.Axis{Label: "Density"},
 		Caption: fmt.Sprintf("Median %s; 90%% interval %s to %s.", typeset(written[0]), typeset(written[1]), typeset(written[2])),
 	}
-	var whole, central models.Layer
+	var central models.Layer
 	if len(f.Draws) == 0 && p.Kind != models.KindInteger {
 		curve := f.Posterior.Marginal(i)
-		whole, central = models.Layer{Mark: models.Line, X: curve.X, Y: curve.Y}, areaBetween(curve, low, high)
+		figure.Layers, central = []models.Layer{{Mark: models.Line, X: curve.X, Y: curve.Y}}, areaBetween(curve, low, high)
 	} else {
 		h := f.histogram(i)
-		whole, central = h.bars(), h.barsBetween(low, high)
+		figure.Layers, central = h.split(low, high)
 		figure.Y.Label, figure.Caption = h.heightLabel(), figure.Caption+h.note()
 	}
+	if math.IsNaN(median) {
+		figure.Caption = "Some of its values are not numbers, so it has no median."
+	} else if low == high {
+		figure.Caption = "At least 90% of the probability is at " + number(median) + "."
+	}
 	central.Label = "90% interval"
-	figure.Layers = []models.Layer{whole, central, {Label: "Median", Mark: models.VerticalRules, X: []float64{median}}}
+	figure.Layers = append(figure.Layers, central, models.Layer{Label: "Median", Mark: models.VerticalRules, X: []float64{median}})
 	if f.Truth != nil {
 		figure.Layers = append(figure.Layers, models.Layer{Label: "Truth", Mark: models.VerticalRules, Role: models.Truth, X: f.truth(i)})
 	}

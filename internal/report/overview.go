@@ -1,7 +1,9 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/mcmc/mcmc/internal/format"
@@ -54,6 +56,13 @@ func (f Fit) groups() []group {
 
 func (f Fit) intervals(g group) models.Figure {
 	n := len(g.coordinates)
+	if n > mostNamed {
+		medians := make(map[int]float64, n)
+		for _, i := range g.coordinates {
+			_, medians[i], _ = f.interval(i)
+		}
+		slices.SortStableFunc(g.coordinates, func(i, j int) int { return cmp.Compare(medians[i], medians[j]) })
+	}
 	low, median, high, names := make([]float64, n), make([]float64, n), make([]float64, n), make([]string, n)
 	value := models.Param{Name: "Value", Unit: f.Scalars[g.coordinates[0]].Unit}
 	for k, i := range g.coordinates {
@@ -72,13 +81,14 @@ func (f Fit) intervals(g group) models.Figure {
 		figure.X, figure.Y = axisFor(value), models.Axis{Names: names}
 		figure.Layers = []models.Layer{{Label: "Median and 90% interval", Mark: models.Intervals, X: median, Y: counting(0, n), Low: low, High: high}}
 	} else {
-		figure.X, figure.Y = models.Axis{Label: "Position, from " + names[0] + " to " + names[n-1]}, axisFor(value)
+		figure.X, figure.Y = models.Axis{Label: "Parameters in order of their medians"}, axisFor(value)
+		figure.Caption = "The lowest of the " + format.Count(n) + " is " + names[0] + ", and the highest is " + names[n-1] + "."
 		band := models.Layer{Label: "90% interval", Mark: models.Band}
 		for k := range n {
 			band.X = append(band.X, float64(k)+0.5, float64(k)+1.5)
 			band.Low, band.High = append(band.Low, low[k], low[k]), append(band.High, high[k], high[k])
 		}
-		figure.Layers = []models.Layer{band, {Label: "Median", Mark: models.Dots, X: counting(1, n), Y: median}}
+		figure.Layers = []models.Layer{band, {Label: "Median", Mark: models.Line, X: counting(1, n), Y: median}}
 		truth.X, truth.Y = counting(1, n), truth.X
 	}
 	if f.Truth != nil {

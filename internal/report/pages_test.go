@@ -100,9 +100,10 @@ func noise(seed uint64, n int, mean, sd float64) []float64 {
 func heatMap(key string, spread float64) models.Figure {
 	span := models.Span{Min: -8, Max: 8, Cells: 160}
 	surface := models.NewSurface(span, span)
+	jitter := noise(6, len(surface.Z), 1, 0.01)
 	for j, y := range span.Centres() {
 		for i, x := range span.Centres() {
-			surface.Row(j)[i] = (math.Exp(-math.Hypot(x+2, y-1)/spread) + 0.6*math.Exp(-math.Hypot(x-3, y+1.5)/spread)) / (10 * spread * spread)
+			surface.Row(j)[i] = jitter[j*span.Cells+i] * (math.Exp(-math.Hypot(x+2, y-1)/spread) + 0.6*math.Exp(-math.Hypot(x-3, y+1.5)/spread)) / (10 * spread * spread)
 		}
 	}
 	return models.Figure{
@@ -117,7 +118,7 @@ func heatMap(key string, spread float64) models.Figure {
 	}
 }
 
-func decay(key string) models.Figure {
+func decay() models.Figure {
 	distance := models.Span{Max: 12, Cells: 200}.Edges()
 	curve := func(scale, height float64) []float64 {
 		y := make([]float64, len(distance))
@@ -127,7 +128,7 @@ func decay(key string) models.Figure {
 		return y
 	}
 	return models.Figure{
-		Key: key, Title: "How far from a base events happen", Caption: "The band holds 90% of the posterior curves.",
+		Key: "decay", Title: "How far from a base events happen", Caption: "The band holds 90% of the posterior curves.",
 		X: models.Axis{Label: "Distance (km)"}, Y: models.Axis{Label: "Density per km"},
 		Layers: []models.Layer{
 			{Label: "Observed", Mark: models.Bars, Role: models.Data, X: counting(0, 9), Y: []float64{0.17, 0.23, 0.2, 0.1, 0.13, 0.07, 0, 0.03}},
@@ -175,7 +176,7 @@ func runPage(f Fit, findings ...models.Figure) Page {
 
 func examplePage() Page {
 	return runPage(sixParameters(), heatMap("bases", 0.5), heatMap("base", 0.3), heatMap("next", 1.5), heatMap("true", 1.2),
-		decay("decay"), decay("decay"), decay("decay"), decay("decay"))
+		decay(), decay(), decay(), decay())
 }
 
 func gridPage() Page {
@@ -186,7 +187,7 @@ func gridPage() Page {
 func comparisonPage() Page {
 	page := pageOf("Comparison", Comparison([]Candidate{
 		{"2 bases", 0, 0, noise(1, 30, -4, 0.3)}, {"3 bases", -1.2, 0.9, noise(2, 30, -4.04, 0.3)}, {"1 base", -14, 4.2, noise(3, 30, -4.5, 0.6)},
-	}))
+	})...)
 	page.Verdict.Warnings = []string{"Two observations have a Pareto k above 0.7, so the differences may be too small."}
 	return page
 }

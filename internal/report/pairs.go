@@ -14,9 +14,6 @@ import (
 const mostPairs = 15
 
 func (f Fit) pairs(featured []int) Section {
-	if len(featured) < 2 {
-		return Section{}
-	}
 	points := f.points(featured)
 	type pair struct {
 		a, b        int // indices into featured
@@ -25,12 +22,17 @@ func (f Fit) pairs(featured []int) Section {
 	var all []pair
 	for a := range featured {
 		for b := a + 1; b < len(featured); b++ {
-			all = append(all, pair{a, b, stat.Correlation(points.Columns[a], points.Columns[b], nil)})
+			if x, y := points.Columns[a], points.Columns[b]; varies(x) && varies(y) {
+				all = append(all, pair{a, b, stat.Correlation(x, y, nil)})
+			}
 		}
+	}
+	if len(all) == 0 {
+		return Section{}
 	}
 
 	section := Section{Title: "Parameters two at a time", Small: true, Text: []string{
-		"A tilted or curved cloud means that the data pin down a combination of two parameters better than either alone.",
+		"A tilted or curved shape means that the two parameters are known better together than apart.",
 	}}
 	if len(all) > mostPairs {
 		section.Text[0] += " These are the " + format.Count(mostPairs) + " most correlated pairs of the parameters above."
@@ -53,6 +55,8 @@ func (f Fit) pairs(featured []int) Section {
 	}
 	return section
 }
+
+func varies(values []float64) bool { return len(values) > 0 && slices.Min(values) < slices.Max(values) }
 
 // points returns equally weighted points over the coordinates: every draw, or enough of a grid to rank pairs by.
 func (f Fit) points(coordinates []int) models.Points {

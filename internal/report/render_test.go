@@ -50,7 +50,8 @@ func TestPagesInBrowser(t *testing.T) {
 				t.Errorf("the page shows %d figures, beside %d files", view.Figures, len(files)-1)
 			}
 			for _, label := range []string{markup, japanese} {
-				if kind == "awkward" && !(strings.Contains(view.Text, label) && slices.Contains(strings.Split(view.FigureText, "\n"), label)) {
+				shown := strings.Contains(view.Text, label) && slices.Contains(strings.Split(view.FigureText, "\n"), label)
+				if kind == "awkward" && !shown {
 					t.Errorf("%q does not show as typed", label)
 				}
 			}
