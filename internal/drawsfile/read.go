@@ -3,6 +3,7 @@ package drawsfile
 import (
 	"bytes"
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -144,12 +145,12 @@ func findChains(path string) ([]chain, error) {
 	return findTableChains(file)
 }
 
-// inParallel runs n jobs, and returns the error of the earliest that failed so that messages repeat.
+// inParallel runs n jobs until one fails. It returns the earliest job's error, so that messages repeat.
 func inParallel(n int, job func(i int) error) error {
 	errs := make([]error, n)
-	var group errgroup.Group
+	group, failed := errgroup.WithContext(context.Background())
 	group.SetLimit(runtime.GOMAXPROCS(0))
-	for i := range n {
+	for i := 0; i < n && failed.Err() == nil; i++ {
 		group.Go(func() error {
 			errs[i] = job(i)
 			return errs[i]

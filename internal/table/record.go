@@ -53,6 +53,8 @@ func (r record) matches(wanted []string) int {
 func (r record) isComment(width int) bool {
 	first := r.cells[0]
 	switch {
+	case strings.HasPrefix(first, "```"): // the fence around a table copied from a page
+		return true
 	case !strings.HasPrefix(first, "#") || isMissing(first):
 		return false
 	case len(first) > 2 && strings.Trim(first, "#") == "": // what a spreadsheet shows in too narrow a cell
