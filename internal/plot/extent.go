@@ -75,7 +75,7 @@ func (d *Drawing) ranges(figure models.Figure) (xRange, yRange extent) {
 		x.edges.include(d.heat.X.Min, d.heat.X.Max)
 		y.edges.include(d.heat.Y.Min, d.heat.Y.Max)
 	}
-	// A curve that falls to zero stands on the axis; only its top needs air.
+	// A curve that falls towards zero stands on the axis; only its top needs air.
 	heights := emptyExtent()
 	for _, l := range d.layers {
 		switch l.Mark {
@@ -99,7 +99,7 @@ func (d *Drawing) ranges(figure models.Figure) (xRange, yRange extent) {
 		}
 	}
 	y.marks.include(heights.high)
-	if heights.low >= 0 && heights.low < 0.05*heights.high {
+	if heights.low >= 0 && heights.low < 0.25*heights.high {
 		y.edges.include(0)
 	} else {
 		y.marks.include(heights.low)
