@@ -86,6 +86,7 @@ var tables = map[string][]string{
 	"posterior":   {"\"\",\"b[1]\",\"log_lik[1]\",\".chain\",\".iteration\",\".draw\"\n1,1.5,-1,1,1,1\n2,Inf,-1,1,2,2\n3,3,-1,2,1,3\n4,NaN,-1,2,2,4\n"},
 	"shuffled":    {"Draws\n\nDRAW;Chain;b.1;log_lik.1\n2;10;nan;-1\n2;9;inf;-1\n1;9;1,5;-1\n1;10;3;-1\n"},
 	"commented":   {"# stacked\nlp__,chain,b.1,log_lik.1\n0,a,1.5,-1\n0,b,3,-1\n0,a,inf,-1\n0,b,nan,-1\n"},
+	"with notes":  {"chain,b[1],log_lik.1,note\n1,1.5,-1,checked\n1,Inf,-1\n2,3,-1\n2,NA,-1\n"},
 	"a file each": {"b.1,log_lik.1\n1.5,-1\ninf,-1\n", "b.1,log_lik.1\n3,-1\n-nan,-1\n"},
 }
 
@@ -106,22 +107,23 @@ func TestTablesOfDraws(t *testing.T) {
 func TestReadErrors(t *testing.T) {
 	const stan = "# method = sample\nlp__,x\n0,1\n"
 	for want, texts := range map[string][]string{
-		"no draws to read":                   nil,
-		`2.csv has the column "y" where`:     {stan, "#\nlp__,y\n0,1\n"},
-		"2.csv has 3 columns but":            {stan, "#\nlp__,x,y\n0,1,2\n"},
-		"1.csv has 1 draws but":              {stan, stan + "0,2\n"},
-		"1.csv:4: the row has 3 cells":       {stan + "0,1,2\n"},
-		`1.csv:4: "1.5x" in column "lp__"`:   {stan + "1.5x,1\n"},
-		"1.csv:5: a second header":           {stan + stan},
-		"1.csv:2: column 3 needs a name":     {"#\nlp__,x,x\n0,1,2\n"},
-		`"variational" method`:               {"# method = variational\nlp__,x\n0,1\n"},
-		"no draws after warm-up":             {"# save_warmup=1\n# warmup=5\nlp__,x\n0,1\n"},
-		"no longer as Stan wrote it":         {strings.ReplaceAll(sample(t, "line-1.csv"), ",", ";")},
-		"chains must have the same length":   {"chain,x\n1,1\n1,2\n2,3\n"},
-		"1.csv:3: the row names no chain":    {"chain,x\n1,1\n,2\n"},
-		"1.csv:3: draw 1 of this chain":      {"draw,x\n1,1\n1,2\n"},
-		"has no header":                      {"1.5,2.5\n"},
-		`1.csv:2: "a" in column "parameter"`: {"chain,parameter,value\n1,a,2\n"},
+		"no draws to read":                 nil,
+		`2.csv has the column "y" where`:   {stan, "#\nlp__,y\n0,1\n"},
+		"2.csv has 3 columns but":          {stan, "#\nlp__,x,y\n0,1,2\n"},
+		"1.csv has 1 draws but":            {stan, stan + "0,2\n"},
+		"1.csv:4: the row has 3 cells":     {stan + "0,1,2\n"},
+		`1.csv:4: "1.5x" in column "lp__"`: {stan + "1.5x,1\n"},
+		"1.csv:5: a second header":         {stan + stan},
+		"1.csv:2: column 3 needs a name":   {"#\nlp__,x,x\n0,1,2\n"},
+		`"variational" method`:             {"# method = variational\nlp__,x\n0,1\n"},
+		"no draws after warm-up":           {"# save_warmup=1\n# warmup=5\nlp__,x\n0,1\n"},
+		"no longer as Stan wrote it":       {strings.ReplaceAll(sample(t, "line-1.csv"), ",", ";")},
+		"chains must have the same length": {"chain,x\n1,1\n1,2\n2,3\n"},
+		"1.csv:3: the row names no chain":  {"chain,x\n1,1\n,2\n"},
+		"1.csv:3: draw 1 of this chain":    {"draw,x\n1,1\n1,2\n"},
+		"has no header":                    {"1.5,2.5\n"},
+		"give each a column of its own":    {"chain,parameter,value\n1,a,2\n"},
+		`1.csv:2: "a" in column "x"`:       {"chain,x\n1,a\n1,2\n"},
 	} {
 		if _, err := Read(saveAll(t, texts...)...); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)

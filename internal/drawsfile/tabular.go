@@ -18,6 +18,9 @@ var (
 	orderNames = []string{".iteration", "iter__", ".draw", "draw__", "draw", "iteration"}
 )
 
+// stackedNames head the labels in a table that has all of its parameters in one column.
+var stackedNames = []string{"parameter", "param", "variable", ".variable", "name", "term"}
+
 // findTableChains splits a table by its chain column. Without one it is a single chain.
 func findTableChains(file models.File) ([]chain, error) {
 	if err := refuseSavedWarmup(file); err != nil {
@@ -27,7 +30,7 @@ func findTableChains(file models.File) ([]chain, error) {
 	if err != nil {
 		return nil, err
 	}
-	names, columns, err := readQuantities(file.Name, t)
+	names, columns, warnings, err := readQuantities(file.Name, t)
 	if err != nil {
 		return nil, err
 	}
@@ -57,10 +60,11 @@ func findTableChains(file models.File) ([]chain, error) {
 		}
 		c := chain{source: fmt.Sprintf("chain %.40s of %s", label, file.Name), names: names, length: len(rows), fill: gather(columns, rows)}
 		if !labelled {
-			c.source, c.warning = file.Name, file.Name+" has no chain column, so it is taken as one chain"
+			c.source, warnings = file.Name, append(warnings, file.Name+" has no chain column, so it is taken as one chain")
 		}
 		chains = append(chains, c)
 	}
+	chains[0].warning = strings.Join(warnings, "; ")
 	return chains, nil
 }
 
@@ -80,29 +84,35 @@ func refuseSavedWarmup(file models.File) error {
 	return nil
 }
 
-// readQuantities parses every column but those that place a draw, and an unnamed first one of row numbers.
-func readQuantities(path string, t *table.Table) (names []string, values [][]float64, err error) {
+// readQuantities parses every column but those that place a draw, hold notes, or number the rows without a name.
+func readQuantities(path string, t *table.Table) (names []string, values [][]float64, warnings []string, err error) {
 	if t.Headers() == nil {
-		return nil, nil, fmt.Errorf("%s has no header; add a first line that names the columns, one of them chain", path)
+		return nil, nil, nil, fmt.Errorf("%s has no header; add a first line that names the columns, one of them chain", path)
 	}
 	var columns []int
 	for column, header := range t.Headers() {
 		isHeader := func(name string) bool { return strings.EqualFold(name, header) }
 		switch {
 		case header == "" && column > 0:
-			return nil, nil, fmt.Errorf("%s: column %d has no name; name it or remove it", path, column+1)
-		case header != "" && !slices.ContainsFunc(chainNames, isHeader) && !slices.ContainsFunc(orderNames, isHeader):
+			return nil, nil, nil, fmt.Errorf("%s: column %d has no name; name it or remove it", path, column+1)
+		case header == "" || slices.ContainsFunc(chainNames, isHeader) || slices.ContainsFunc(orderNames, isHeader):
+		case !t.IsText(column):
 			names, columns = append(names, bracketName(header)), append(columns, column)
+		case slices.ContainsFunc(stackedNames, isHeader):
+			return nil, nil, nil, fmt.Errorf("%s names its parameters in the column %q; give each a column of its own", path, header)
+		default:
+			warnings = append(warnings, fmt.Sprintf("the column %.40q of %s holds no numbers, and is left out", header, path))
 		}
 	}
 	if len(columns) == 0 {
-		return nil, nil, fmt.Errorf("%s has no columns of draws", path)
+		return nil, nil, nil, fmt.Errorf("%s has no columns of draws", path)
 	}
 	values = make([][]float64, len(columns))
-	return names, values, inParallel(len(columns), func(i int) (err error) {
+	err = inParallel(len(columns), func(i int) (err error) {
 		values[i], err = t.Floats(columns[i])
 		return err
 	})
+	return names, values, warnings, err
 }
 
 // readOrder returns each row's draw number, or nil if the table has none.

@@ -73,6 +73,19 @@ func (t *Table) Text(column int) []string {
 	return cells
 }
 
+// IsText reports whether a column has words in it, and nothing that is or stands for a number.
+func (t *Table) IsText(column int) bool {
+	words := false
+	for row := range t.Rows() {
+		cell := t.cell(row, column)
+		if isNumber(cell) || isMissing(cell) {
+			return false
+		}
+		words = words || cell != ""
+	}
+	return words
+}
+
 // Errorf returns an error that starts with the file's name and the row's line.
 func (t *Table) Errorf(row int, format string, args ...any) error {
 	return lineError(t.name, t.Line(row), format, args...)
