@@ -26,7 +26,7 @@ func (l LogLik) criteria(ctx context.Context, loo *LOO) (WAIC, error) {
 	if l.Observations < 1 || l.Chains < 1 || l.Chains*l.Draws < 2 {
 		return WAIC{}, errNothingToPredict
 	}
-	waic, draws := newWAIC(l.Observations), l.splitOrder()
+	waic, draws := blankWAIC(l.Observations), l.splitOrder()
 	blocks := newBlocking(l.Observations, len(draws))
 	blocks.count = min(l.Observations, blocks.count+blocks.count%2) // so that two cores finish together
 	scratch := func() []float64 { return make([]float64, len(draws)) }

@@ -25,7 +25,14 @@ type WAIC struct {
 // maxPointwiseP is the term of p_waic above which WAIC is known to be unreliable.
 const maxPointwiseP = 0.4
 
-func newWAIC(n int) WAIC {
+// NewWAIC totals each observation's term of elpd_waic and of p_waic.
+func NewWAIC(pointwise, pointwiseP []float64) WAIC {
+	w := WAIC{Pointwise: pointwise, PointwiseP: pointwiseP}
+	w.total()
+	return w
+}
+
+func blankWAIC(n int) WAIC {
 	return WAIC{Pointwise: make([]float64, n), PointwiseP: make([]float64, n), PointwiseMCSE: make([]float64, n)}
 }
 

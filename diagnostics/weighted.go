@@ -34,7 +34,7 @@ func (l LogLik) WeightedWAIC(ctx context.Context, weights []float64) (WAIC, erro
 	if err != nil {
 		return WAIC{}, err
 	}
-	waic := newWAIC(l.Observations)
+	waic := blankWAIC(l.Observations)
 	for i, t := range totals {
 		waic.PointwiseP[i] = t.squares / t.weight
 		waic.Pointwise[i] = t.peak + math.Log(t.likelihood/t.weight) - waic.PointwiseP[i]

@@ -107,6 +107,17 @@ type Factor struct {
 	Observations []int
 }
 
+// Factors returns the independent parts of any model. One that does not
+// split is its own only factor, whose Observations are nil.
+func Factors(m Model) []Factor {
+	if f, ok := m.(Factored); ok {
+		if factors := f.Factors(); len(factors) > 0 {
+			return factors
+		}
+	}
+	return []Factor{{Model: m}}
+}
+
 // An Observed model can show its data.
 type Observed interface {
 	// Data returns one row for each observation, in a form that the model reads back.

@@ -83,6 +83,9 @@ func (p Param) Spacing() float64 {
 	return p.Step
 }
 
+// Values returns how many values a KindInteger parameter has.
+func (p Param) Values() int { return int((p.Upper-p.Lower)/p.Spacing()+1e-9) + 1 }
+
 // Scalars returns one scalar parameter for each coordinate, named as in "beta[1,2]".
 func Scalars(params []Param) []Param {
 	var scalars []Param

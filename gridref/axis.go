@@ -1,0 +1,182 @@
+package gridref
+
+import (
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/integrate/quad"
+
+	"github.com/mcmc/mcmc/models"
+)
+
+// A domain is the part of one parameter's range that is integrated over.
+//
+// It is held in a coordinate t: the parameter itself between two bounds, and otherwise one
+// that stretches exponentially, so that a finite interval reaches any scale and any tail.
+type domain struct {
+	param models.Param
+	// centre and scale place the stretch of a parameter with no bound.
+	centre, scale float64
+	// intervals ascend and do not touch.
+	intervals []interval
+}
+
+type interval struct {
+	low, high float64
+	// Nodes are evenly spaced within about width of focus, and thin out in
+	// proportion to distance beyond. A width of zero spaces them evenly throughout.
+	focus, width float64
+}
+
+// place returns the point that lies a share of the way through the interval's nodes, and its derivative.
+func (in interval) place(share float64) (t, slope float64) {
+	if in.width == 0 {
+		return in.low + share*(in.high-in.low), in.high - in.low
+	}
+	from, to := math.Asinh((in.low-in.focus)/in.width), math.Asinh((in.high-in.focus)/in.width)
+	z := from + share*(to-from)
+	return in.focus + in.width*math.Sinh(z), in.width * math.Cosh(z) * (to - from)
+}
+
+// reach is how far t runs toward an infinite bound, which is to about 1e26.
+const reach = 60
+
+func newDomain(p models.Param) domain {
+	d := domain{param: p, scale: 1, intervals: []interval{{low: -reach, high: reach}}}
+	if d.bounded() {
+		d.intervals[0] = interval{low: p.Lower, high: p.Upper}
+	}
+	return d
+}
+
+func (d domain) bounded() bool  { return !math.IsInf(d.param.Upper-d.param.Lower, 0) }
+func (d domain) free() bool     { return math.IsInf(d.param.Lower, 0) && math.IsInf(d.param.Upper, 0) }
+func (d domain) discrete() bool { return d.param.Kind == models.KindInteger }
+
+// value returns the parameter at t, and its derivative.
+func (d domain) value(t float64) (x, slope float64) {
+	switch {
+	case d.bounded():
+		return t, 1
+	case d.free():
+		return d.centre + d.scale*math.Sinh(t), d.scale * math.Cosh(t)
+	case math.IsInf(d.param.Upper, 0):
+		return d.param.Lower + math.Exp(t), math.Exp(t)
+	}
+	return d.param.Upper - math.Exp(-t), math.Exp(-t)
+}
+
+// position is the inverse of value.
+func (d domain) position(x float64) float64 {
+	switch {
+	case d.bounded():
+		return x
+	case d.free():
+		return math.Asinh((x - d.centre) / d.scale)
+	case math.IsInf(d.param.Upper, 0):
+		return math.Log(x - d.param.Lower)
+	}
+	return -math.Log(d.param.Upper - x)
+}
+
+func (d domain) length() (total float64) {
+	for _, in := range d.intervals {
+		total += in.high - in.low
+	}
+	return total
+}
+
+// A rule places nodes in an interval.
+type rule int
+
+const (
+	// midpoint is best where the density fades at both ends, or has kinks.
+	midpoint rule = iota
+	// gauss is best where a smooth density reaches an end.
+	gauss
+)
+
+// A spacing says how to lay nodes on a domain.
+type spacing struct {
+	rule  rule
+	nodes int
+}
+
+// An axis is a one-dimensional quadrature rule on a domain.
+type axis struct {
+	domain
+	// Each node has a position t, a natural value x, and a weight for integrating over t.
+	t, x, weights []float64
+	// logWeights are for integrating over x.
+	logWeights []float64
+	// starts holds the first node of each interval, and then the number of nodes.
+	starts []int
+}
+
+func (d domain) axis(s spacing) axis {
+	a := axis{domain: d, starts: []int{0}}
+	if d.discrete() {
+		for k := range d.param.Values() {
+			a.add(d.param.Lower+float64(k)*d.param.Spacing(), 1)
+		}
+		a.starts = append(a.starts, len(a.t))
+		return a
+	}
+	// Each interval holds a mode, and a narrow mode needs as many nodes as a wide one.
+	shares, weights := s.unit()
+	for _, in := range d.intervals {
+		for k, share := range shares {
+			t, slope := in.place(share)
+			a.add(t, weights[k]*slope)
+		}
+		a.starts = append(a.starts, len(a.t))
+	}
+	return a
+}
+
+// unit returns the spacing's nodes and weights on [0, 1].
+func (s spacing) unit() (nodes, weights []float64) {
+	// Short panels confine the harm of a kink to its own. The midpoint rule is Gauss's with one node to a panel.
+	longest := 24
+	if s.rule == midpoint {
+		longest = 1
+	}
+	panels := (s.nodes + longest - 1) / longest
+	shares, shareWeights := make([]float64, s.nodes/panels), make([]float64, s.nodes/panels)
+	quad.Legendre{}.FixedLocations(shares, shareWeights, 0, 1)
+	slices.Sort(shares)
+	for panel := range panels {
+		for k, share := range shares {
+			nodes, weights = append(nodes, (float64(panel)+share)/float64(panels)), append(weights, shareWeights[k]/float64(panels))
+		}
+	}
+	return nodes, weights
+}
+
+func (a *axis) add(t, weight float64) {
+	x, slope := a.value(t)
+	a.t, a.x = append(a.t, t), append(a.x, x)
+	a.weights, a.logWeights = append(a.weights, weight), append(a.logWeights, math.Log(weight*slope))
+}
+
+// layAxes returns the grid that some spacings make of some domains.
+func layAxes(domains []domain, spacings []spacing) []axis {
+	axes := make([]axis, len(domains))
+	for i, d := range domains {
+		axes[i] = d.axis(spacings[i])
+	}
+	return axes
+}
+
+// gridSize returns the number of nodes that layAxes would make, without making them.
+func gridSize(domains []domain, spacings []spacing) float64 {
+	size := 1.0
+	for i, d := range domains {
+		if d.discrete() {
+			size *= float64(d.param.Values())
+		} else {
+			size *= float64(spacings[i].nodes) * float64(len(d.intervals))
+		}
+	}
+	return size
+}

@@ -1,0 +1,98 @@
+package gridref
+
+import (
+	"context"
+	"errors"
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/stat"
+
+	"github.com/mcmc/mcmc/internal/vec"
+	"github.com/mcmc/mcmc/models"
+)
+
+// A pass is the posterior as one grid sees it.
+type pass struct {
+	integrand
+	*tally
+	axes      []axis
+	size      float64
+	summaries []Summary
+}
+
+func (f integrand) pass(ctx context.Context, domains []domain, spacings []spacing) (*pass, error) {
+	// The points cost an evaluation each whenever they are used, so a dear model keeps fewer.
+	const pointWork, fewestPoints, mostPoints = 6e7, 1 << 14, 1 << 19
+	capacity := int(min(max(pointWork/f.cost, fewestPoints), mostPoints))
+	p := &pass{integrand: f, axes: layAxes(domains, spacings), size: gridSize(domains, spacings)}
+	parts, err := sweep(ctx, f, p.axes, func() *tally { return newTally(f, p.axes, max(capacity/8, fewestPoints)) })
+	if err != nil {
+		return nil, err
+	}
+	if p.tally = total(parts, capacity); math.IsInf(p.unit, -1) {
+		return nil, errors.New("the posterior is zero at every node of the grid; use more nodes, or tighter bounds")
+	}
+	for i, a := range p.axes {
+		mean, sd := stat.PopMeanStdDev(a.x, p.marginals[i])
+		m := p.marginal(i)
+		p.summaries = append(p.summaries, Summary{
+			Mean: Estimate{Value: mean}, SD: Estimate{Value: sd}, Mode: m.mode(),
+			Q5: Estimate{Value: m.quantile(0.05)}, Q50: Estimate{Value: m.quantile(0.5)}, Q95: Estimate{Value: m.quantile(0.95)},
+		})
+	}
+	return p, nil
+}
+
+// points returns the nodes that stand for the grid.
+func (p *pass) points() models.Points {
+	kept := p.reservoir.nodes
+	points := models.Points{Columns: make([][]float64, len(p.axes)), Weights: make([]float64, len(kept))}
+	for i := range points.Columns {
+		points.Columns[i] = make([]float64, len(kept))
+	}
+	nodes := make([]int, len(p.axes))
+	for k, n := range kept {
+		p.locate(nodes, p.axes, n.flat)
+		for i, a := range p.axes {
+			points.Columns[i][k] = a.x[nodes[i]]
+		}
+		points.Weights[k] = n.mass
+	}
+	scaleBy(points.Weights, 1/vec.Sum(points.Weights))
+	return points
+}
+
+// changeFrom returns how far two passes differ: the most in any mean or standard
+// deviation, in units of that standard deviation, and the most in any quantile.
+func (p *pass) changeFrom(other *pass) (moments float64, quantiles []float64) {
+	moments = math.Abs(p.unit - other.unit)
+	for i, s := range p.summaries {
+		o := other.summaries[i]
+		if gap := max(math.Abs(s.Mean.Value-o.Mean.Value), math.Abs(s.SD.Value-o.SD.Value)); gap > 0 {
+			moments = max(moments, gap/s.SD.Value)
+		}
+		quantiles = append(quantiles, slices.Max([]float64{
+			math.Abs(s.Q5.Value - o.Q5.Value), math.Abs(s.Q50.Value - o.Q50.Value), math.Abs(s.Q95.Value - o.Q95.Value),
+		}))
+	}
+	return moments, quantiles
+}
+
+// unresolved returns the most that any standard deviation owes, as a share, to nodes too far apart
+// to show a mode like the main one. A slight mode out there can fool two grids alike.
+func (p *pass) unresolved() (worst float64) {
+	for i, a := range p.axes {
+		mean, variance := stat.PopMeanVariance(a.t, p.marginals[i])
+		owed := 0.0
+		for k, mass := range p.marginals[i] {
+			if !a.discrete() && a.weights[k]*a.weights[k] > 9*variance {
+				owed += mass * (a.t[k] - mean) * (a.t[k] - mean)
+			}
+		}
+		if owed > 0 {
+			worst = max(worst, owed/variance/2)
+		}
+	}
+	return worst
+}

@@ -1,0 +1,162 @@
+package gridref
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/mcmc/mcmc/internal/format"
+	"github.com/mcmc/mcmc/models"
+)
+
+// A refinement is one factor's last two grids, whose difference gives the error of the finer.
+type refinement struct {
+	coarse, fine *pass
+	// margin turns a difference between the two into a bound on that error.
+	margin float64
+	// floor is the least error to claim: what was cut off, and what an earlier difference suggests.
+	floor     float64
+	evaluated float64
+}
+
+// error bounds the fine grid's error in the log evidence, and in moments in units of standard deviations.
+func (r refinement) error() float64 {
+	change, _ := r.fine.changeFrom(r.coarse)
+	return max(r.margin*change, r.floor) + r.fine.unresolved()
+}
+
+// marginFor supposes that errors fall with the square of the spacing, as a kink makes them, and adds some caution.
+func marginFor(ratio float64) float64 { return 1 + 1/(ratio*ratio-1) }
+
+func (f integrand) domains() (domains []domain, err error) {
+	if err := models.Validate(f.model.Params()); err != nil {
+		return nil, err
+	}
+	if dimension := len(f.order); dimension > MaxDimension {
+		return nil, fmt.Errorf("%w: even 10 nodes on each of %d axes make 1e%d, and the limit is %d axes; use a sampler, and check it by simulation-based calibration",
+			ErrTooLarge, dimension, dimension, MaxDimension)
+	}
+	for _, p := range models.Scalars(f.model.Params()) {
+		if p.Kind == models.KindSimplex {
+			return nil, fmt.Errorf("a grid cannot cover the simplex that %s belongs to; write it as bounded shares, or use a sampler", p.Name)
+		}
+		if p.Kind == models.KindInteger && p.Values() > maxAxisNodes {
+			return nil, fmt.Errorf("%w: %s has %s values, and the limit is %s; use a sampler", ErrTooLarge, p.Name, format.Count(p.Values()), format.Count(maxAxisNodes))
+		}
+		domains = append(domains, newDomain(p))
+	}
+	return domains, nil
+}
+
+// afford refuses a grid that would not finish in minutes.
+func (f integrand) afford(size float64) error {
+	if most := maxWork / f.cost; size > most {
+		return fmt.Errorf("%w: it has %.2g nodes, and the limit for this model is %.2g; use fewer nodes, the grid that chooses its own, or a sampler",
+			ErrTooLarge, size, most)
+	}
+	return nil
+}
+
+// plain integrates on a midpoint grid, and on one two thirds as fine for its error.
+func (f integrand) plain(ctx context.Context, domains []domain, nodes int) (r refinement, err error) {
+	spacings := slices.Repeat([]spacing{{midpoint, nodes}}, len(domains))
+	if err := f.afford(gridSize(domains, spacings)); err != nil {
+		return r, err
+	}
+	// An unbounded parameter has no range to divide until one is found for it.
+	if slices.ContainsFunc(domains, func(d domain) bool { return !d.bounded() }) {
+		found, evaluated, err := f.scout(ctx, slices.Clone(domains), depthFor(1e-6))
+		if err != nil {
+			return r, err
+		}
+		for i, d := range found {
+			if !d.bounded() {
+				d.intervals = []interval{{low: d.intervals[0].low, high: d.intervals[len(d.intervals)-1].high}}
+				domains[i] = d
+			}
+		}
+		r.evaluated = evaluated
+	}
+	fewer := 2 * nodes / 3
+	if r.coarse, err = f.pass(ctx, domains, slices.Repeat([]spacing{{midpoint, fewer}}, len(domains))); err != nil {
+		return r, err
+	}
+	if r.fine, err = f.pass(ctx, domains, spacings); err != nil {
+		return r, err
+	}
+	r.margin, r.floor, r.evaluated = marginFor(float64(nodes)/float64(fewer)), rounding, r.evaluated+r.coarse.size+r.fine.size
+	return r, nil
+}
+
+// rounding is the least error ever claimed.
+const rounding = 1e-10
+
+// depthFor returns how far below its peak, in logs, the density may be cut off. It leaves
+// room for a wide plateau just under the cut, and for a tail's pull on the variance.
+func depthFor(tolerance float64) float64 { return 1.5*math.Log(1/tolerance) + 6 }
+
+// closeIn finds where the mass is, chooses each axis's spacing, and refines until the error meets a tolerance.
+func (f integrand) closeIn(ctx context.Context, domains []domain, tolerance float64) (r refinement, err error) {
+	// Each dimension more makes accuracy dearer, and a step in refinement larger.
+	level := min(max(continuous(domains), 1), 4) - 1
+	tolerance, ratio := cmp.Or(tolerance, []float64{1e-7, 1e-5, 3e-4, 1e-2}[level]), []float64{2, 1.6, 1.4, 1.25}[level]
+	r.margin = marginFor(ratio)
+	if domains, r.evaluated, err = f.scout(ctx, domains, depthFor(tolerance)); err != nil {
+		return r, err
+	}
+	rough, evaluated, err := f.focus(ctx, domains)
+	if err != nil {
+		return r, err
+	}
+	r.evaluated += evaluated
+	spacings := slices.Repeat([]spacing{{gauss, 48}}, len(domains))
+	if continuous(domains) > 2 {
+		if spacings, err = f.probe(ctx, domains, rough.points().Thin(Lines), ProbeK*tolerance); err != nil {
+			return r, err
+		}
+	}
+	// Where that is more than can be afforded, the error will say what a smaller grid is worth.
+	for gridSize(domains, spacings)*f.cost > refinementWork {
+		fewer := scaled(spacings, 1/ratio)
+		if slices.Equal(fewer, spacings) {
+			break
+		}
+		spacings = fewer
+	}
+
+	next := scaled(spacings, 1/ratio)
+	for passes := 1; ; passes++ {
+		earlier := 0.0
+		if r.coarse != nil {
+			earlier = r.error()
+		}
+		r.coarse = r.fine
+		if r.fine, err = f.pass(ctx, domains, next); err != nil {
+			return r, err
+		}
+		// Two grids may agree by chance, so no step is believed to gain more than a smooth integrand's would.
+		r.floor, r.evaluated = max(tolerance/10, earlier/math.Pow(ratio, 8)), r.evaluated+r.fine.size
+		if next = spacings; passes == 1 {
+			continue
+		}
+		spacings = scaled(spacings, ratio)
+		next = spacings
+		if size := gridSize(domains, next); r.error() <= tolerance || size*f.cost > refinementWork || size == r.fine.size {
+			return r, nil
+		}
+	}
+}
+
+var ProbeK, Widen, Lines = 1.0, 1.5, 256
+
+// scaled changes the number of nodes on every axis by a ratio, and by at least one.
+func scaled(spacings []spacing, ratio float64) []spacing {
+	next := slices.Clone(spacings)
+	for i, s := range next {
+		change := max(1, int(math.Round(math.Abs(ratio-1)*float64(s.nodes))))
+		next[i].nodes = min(max(s.nodes+int(math.Copysign(float64(change), ratio-1)), fewestNodes-1), maxAxisNodes)
+	}
+	return next
+}

@@ -1,0 +1,144 @@
+package gridref
+
+import (
+	"math"
+
+	"github.com/mcmc/mcmc/internal/vec"
+)
+
+// A tally adds up the masses of a grid's nodes, in units of exp(unit).
+type tally struct {
+	inner int
+	unit  float64
+	// likelihood is the sum of mass times log likelihood.
+	likelihood float64
+	// marginals holds the mass at each node of each axis, and pairs that in each pair of bins of two axes.
+	marginals [][]float64
+	pairs     [][][]float64
+	bins      []binning
+	reservoir reservoir
+}
+
+// A binning merges an axis's neighbouring nodes, if it has many, so that pair tables stay small.
+type binning struct {
+	count int
+	of    []int
+}
+
+func newBinning(a axis) binning {
+	const most = 192
+	b := binning{of: make([]int, len(a.x))}
+	merged := (len(a.x) + most - 1) / most
+	for n := range len(a.starts) - 1 {
+		for k := a.starts[n]; k < a.starts[n+1]; k++ {
+			if (k-a.starts[n])%merged == 0 {
+				b.count++
+			}
+			b.of[k] = b.count - 1
+		}
+	}
+	return b
+}
+
+func newTally(f integrand, axes []axis, capacity int) *tally {
+	t := &tally{inner: f.order[len(f.order)-1], unit: math.Inf(-1), reservoir: reservoir{capacity: capacity}}
+	for i, a := range axes {
+		t.marginals, t.bins = append(t.marginals, make([]float64, len(a.x))), append(t.bins, newBinning(a))
+		t.pairs = append(t.pairs, make([][]float64, i))
+		for j := range i {
+			t.pairs[i][j] = make([]float64, t.bins[i].count*t.bins[j].count)
+		}
+	}
+	return t
+}
+
+func (t *tally) collect(l *line) {
+	top := math.Inf(-1)
+	for _, mass := range l.masses {
+		if mass > top {
+			top = mass
+		}
+	}
+	if top > t.unit {
+		// Some headroom saves rescaling at every step of a climb.
+		t.rescale(top + 10)
+	} else if !(top > t.unit-100) {
+		return
+	}
+	masses := l.masses
+	vec.Affine(masses, masses, 1, -t.unit)
+	vec.Exp(masses, masses)
+	first, total := l.nodes[t.inner], 0.0
+	for k, mass := range masses {
+		total += mass
+		t.likelihood += mass * l.likelihoods[k]
+		t.marginals[t.inner][first+k] += mass
+		t.reservoir.offer(l.flat+int64(k), mass)
+	}
+
+	innerBins := t.bins[t.inner].of[first:][:len(masses)]
+	for i, node := range l.nodes {
+		if i == t.inner {
+			continue
+		}
+		t.marginals[i][node] += total
+		bin := t.bins[i].of[node]
+		for j, other := range l.nodes[:i] {
+			if j != t.inner {
+				t.pairs[i][j][bin*t.bins[j].count+t.bins[j].of[other]] += total
+			}
+		}
+		table, stride, innerStride := t.pair(i, t.inner)
+		for k, innerBin := range innerBins {
+			table[bin*stride+innerBin*innerStride] += masses[k]
+		}
+	}
+}
+
+// pair returns the table of two axes, and the stride of each in it.
+func (t *tally) pair(i, j int) (table []float64, strideI, strideJ int) {
+	if i > j {
+		return t.pairs[i][j], t.bins[j].count, 1
+	}
+	return t.pairs[j][i], 1, t.bins[i].count
+}
+
+func (t *tally) rescale(unit float64) {
+	factor := math.Exp(t.unit - unit)
+	t.unit, t.likelihood = unit, factor*t.likelihood
+	for i, marginal := range t.marginals {
+		scaleBy(marginal, factor)
+		for _, table := range t.pairs[i] {
+			scaleBy(table, factor)
+		}
+	}
+	t.reservoir.scale(factor)
+}
+
+// total merges the tallies of a grid's shards into one whose masses sum to one, so that its unit is the log evidence.
+// That is -Inf if there was no mass.
+func total(parts []*tally, capacity int) *tally {
+	sum, unit := parts[0], math.Inf(-1)
+	for _, part := range parts {
+		unit = max(unit, part.unit)
+	}
+	if math.IsInf(unit, -1) {
+		return sum
+	}
+	sum.rescale(unit)
+	for _, part := range parts[1:] {
+		part.rescale(unit)
+		sum.likelihood += part.likelihood
+		for i, marginal := range sum.marginals {
+			vec.Add(marginal, marginal, part.marginals[i])
+			for j, table := range sum.pairs[i] {
+				vec.Add(table, table, part.pairs[i][j])
+			}
+		}
+		sum.reservoir.nodes = append(sum.reservoir.nodes, part.reservoir.nodes...)
+		part.reservoir.nodes = nil
+	}
+	sum.reservoir.thin(capacity)
+	sum.rescale(unit + math.Log(vec.Sum(sum.marginals[0])))
+	return sum
+}

@@ -1,0 +1,24 @@
+// Package pointwise lets the criteria read a model's log-likelihoods at any set of points.
+package pointwise
+
+import (
+	"errors"
+
+	"github.com/mcmc/mcmc/diagnostics"
+	"github.com/mcmc/mcmc/models"
+)
+
+// LogLik reads a model's terms at points that lie chain after chain.
+func LogLik(model models.Model, points models.Points, chains int) (diagnostics.LogLik, error) {
+	whole, ok := model.(models.Pointwise)
+	if !ok {
+		return diagnostics.LogLik{}, errors.New("the model does not give the likelihood of each observation; see models.Pointwise")
+	}
+	return diagnostics.LogLik{
+		Chains: chains, Draws: points.Len() / chains, Observations: whole.Observations(),
+		NewReader: func() func(dst []float64, draw, first int) {
+			own, x := models.Private(model).(models.Pointwise), make([]float64, len(points.Columns))
+			return func(dst []float64, draw, first int) { own.LogLikelihoods(dst, points.At(x, draw), first) }
+		},
+	}, nil
+}

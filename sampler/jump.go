@@ -1,0 +1,68 @@
+package sampler
+
+import (
+	"math"
+
+	"github.com/mcmc/mcmc/internal/mixture"
+	"github.com/mcmc/mcmc/models"
+)
+
+// A jump is independence Metropolis-Hastings: it proposes from a mixture fitted to the
+// target, wherever the chain stands. So proposals are made and measured in batches.
+type jump struct {
+	*target
+	proposal  *mixture.Mixture
+	batch     mixture.Cloud
+	densities []float64
+	used      int
+}
+
+func newJump(t *target) *jump {
+	const batchSize = 128
+	return &jump{target: t, batch: mixture.NewCloud(t.dimension(), batchSize), densities: make([]float64, batchSize)}
+}
+
+// use changes the proposal. States must forget the old one's density.
+func (j *jump) use(proposal *mixture.Mixture) { j.proposal, j.used = proposal, j.batch.Len() }
+
+// propose evaluates the next proposal as the target's candidate.
+func (j *jump) propose() {
+	if j.used == j.batch.Len() {
+		j.proposal.Draw(j.batch, j.rng)
+		j.proposal.LogDensities(j.densities, j.batch)
+		j.used = 0
+	}
+	j.batch.At(j.candidate.u, j.used)
+	j.evaluate(&j.candidate)
+	j.candidate.proposal = j.densities[j.used]
+	j.used++
+}
+
+// decide accepts or rejects what was last proposed.
+func (j *jump) decide(s *state) (accepted bool) {
+	if math.IsNaN(s.proposal) {
+		j.proposal.LogDensities(j.scratch[:1], mixture.Single(s.u))
+		s.proposal = j.scratch[0]
+	}
+	return j.accept(s, s.proposal-j.candidate.proposal)
+}
+
+func (j *jump) try(s *state) (accepted bool) {
+	j.propose()
+	return j.decide(s)
+}
+
+// tryOwnMove makes the model's own move, if it has one.
+func (t *target) tryOwnMove(s *state) (accepted bool) {
+	mover, ok := t.model.(models.Mover)
+	if !ok {
+		return false
+	}
+	logRatio := mover.Move(t.candidate.x, s.x, t.rng)
+	if math.IsInf(logRatio, -1) || !t.unconstrain(t.candidate.u, t.candidate.x, t.rng) {
+		return false
+	}
+	t.evaluate(&t.candidate)
+	// The move is made in natural units, so the Jacobians in both densities must cancel.
+	return t.accept(s, logRatio+s.logJacobian-t.candidate.logJacobian)
+}

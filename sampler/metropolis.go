@@ -1,0 +1,101 @@
+package sampler
+
+import (
+	"math"
+	"math/rand/v2"
+
+	"github.com/mcmc/mcmc/internal/mixture"
+	"github.com/mcmc/mcmc/internal/vec"
+)
+
+// adaptMetropolis learns a walk's covariance in windows that double in length, each
+// forgetting the one before, and its scale all along. The last part tunes only the scale.
+func adaptMetropolis(t *target, s *state, iterations int) (*walk, error) {
+	dim := t.dimension()
+	w := newWalk(t, axes(nil))
+	learnUntil := iterations * 4 / 5
+	seen := newMoments(dim)
+	for i, sinceChange, window := 0, 0, 25+5*dim; i < iterations; i++ {
+		if err := t.failure(); err != nil {
+			return nil, err
+		}
+		sinceChange++
+		w.tune(w.try(s), 2/math.Sqrt(float64(sinceChange)+3))
+		seen.add(s.u)
+		// A window that would leave too little for the next one runs to the end instead.
+		if i+1 == learnUntil || sinceChange == window && i+2*window < learnUntil {
+			if learnt := seen.shape(); learnt != nil {
+				w = newWalk(t, learnt)
+			}
+			seen, sinceChange, window = newMoments(dim), 0, 2*window
+		}
+	}
+	return w, nil
+}
+
+// axes is a shape without correlations, given by its standard deviations. Nil means ones.
+type axes []float64
+
+func (a axes) Jitter(dst, from []float64, scale float64, rng *rand.Rand) {
+	for i := range dst {
+		dst[i] = scale * rng.NormFloat64()
+	}
+	if a != nil {
+		vec.Mul(dst, dst, a)
+	}
+	vec.Add(dst, dst, from)
+}
+
+// maxDense is the most dimensions in which a full covariance is kept.
+const maxDense = 200
+
+// moments is a running mean and covariance, by Welford's method.
+type moments struct {
+	count              float64
+	mean, squares, gap []float64
+	// products holds the lower triangle by rows, and is nil in many dimensions.
+	products []float64
+}
+
+func newMoments(dim int) *moments {
+	m := &moments{mean: make([]float64, dim), squares: make([]float64, dim), gap: make([]float64, dim)}
+	if dim <= maxDense {
+		m.products = make([]float64, dim*dim)
+	}
+	return m
+}
+
+func (m *moments) add(u []float64) {
+	m.count++
+	vec.Sub(m.gap, u, m.mean)
+	vec.AddScaled(m.mean, m.gap, 1/m.count)
+	for i, gap := range m.gap {
+		weighted := gap * (1 - 1/m.count)
+		m.squares[i] += weighted * gap
+		if m.products != nil {
+			vec.AddScaled(m.products[i*len(u):][:i+1], m.gap, weighted)
+		}
+	}
+}
+
+// shape returns the covariance, or nil if the chain has not moved.
+func (m *moments) shape() shape {
+	dim := len(m.mean)
+	if !(vec.Min(m.squares) > 0) {
+		return nil
+	}
+	if m.products == nil {
+		for i, sum := range m.squares {
+			m.squares[i] = math.Sqrt(sum / m.count)
+		}
+		return axes(m.squares)
+	}
+	// A walk takes some dim² steps to see its correlations, so short windows shrink them.
+	trust := m.count / (m.count + float64(dim*dim)/4)
+	vec.Affine(m.products, m.products, trust/m.count, 0)
+	for i, sum := range m.squares {
+		m.products[i*dim+i] = sum / m.count
+	}
+	ellipse := mixture.NewEllipse(m.mean, m.products)
+	return &ellipse
+}

@@ -1,0 +1,124 @@
+package sampler
+
+import (
+	"context"
+	"math"
+	"math/rand/v2"
+	"slices"
+
+	"github.com/mcmc/mcmc/models"
+)
+
+// A state is a point with what is known of the density there.
+type state struct {
+	// u holds the free coordinates and x the natural ones.
+	u, x []float64
+	// prior and likelihood are the model's, in natural units.
+	prior, likelihood, logJacobian float64
+	// start is the log density, over u, that tempering sets out from.
+	start float64
+	// density is the log density, over u, that kernels leave invariant.
+	density float64
+	// proposal is the independence proposal's log density, or NaN if that has not been asked.
+	proposal float64
+}
+
+func (s *state) copyFrom(other *state) {
+	u, x := append(s.u[:0], other.u...), append(s.x[:0], other.x...)
+	*s = *other
+	s.u, s.x = u, x
+}
+
+// A target is one chain's view of a model: its density over free coordinates, tempered
+// during warm-up. It also holds the chain's random stream and what has gone wrong.
+type target struct {
+	*space
+	model models.Model
+	rng   *rand.Rand
+	ctx   context.Context
+
+	// beta moves the density from start, at 0, to the posterior, at 1.
+	beta  float64
+	start startingDensity
+	// power is what the likelihood is raised to, for WBIC or while a subsample stands in for the data.
+	power float64
+
+	candidate   state
+	scratch     []float64
+	evaluations int
+	faults      faults
+	err         error
+}
+
+// faults counts the points where a model gave NaN or +Inf.
+type faults struct {
+	count int
+	first []float64
+}
+
+func newTarget(ctx context.Context, model models.Model, rng *rand.Rand) *target {
+	t := &target{space: newSpace(model.Params()), model: models.Private(model), rng: rng, ctx: ctx, beta: 1, power: 1}
+	t.candidate, t.scratch = t.newStates(1)[0], make([]float64, t.dimension())
+	return t
+}
+
+func (t *target) newStates(n int) []state {
+	free, natural := t.dimension(), models.Dimension(t.params)
+	states, memory := make([]state, n), make([]float64, n*(free+natural))
+	for i := range states {
+		own := memory[i*(free+natural):]
+		states[i] = state{u: own[:free:free], x: own[free : free+natural : free+natural]}
+	}
+	return states
+}
+
+// failure returns the reason to stop, if there is one.
+func (t *target) failure() error {
+	if t.err != nil {
+		return t.err
+	}
+	return t.ctx.Err()
+}
+
+// evaluate fills in a state from its free coordinates.
+func (t *target) evaluate(s *state) {
+	t.evaluations++
+	s.proposal, s.density = math.NaN(), math.Inf(-1)
+	if s.logJacobian = t.constrain(s.x, s.u, t.scratch); math.IsInf(s.logJacobian, -1) {
+		return
+	}
+	s.prior, s.likelihood = t.model.LogDensity(s.x)
+	s.likelihood *= t.power
+	posterior := s.prior + s.likelihood + s.logJacobian
+	switch {
+	case math.IsInf(s.prior, -1) || math.IsInf(posterior, -1):
+	case !(posterior < math.Inf(1)):
+		if t.faults.count++; t.faults.first == nil {
+			t.faults.first = slices.Clone(s.x)
+		}
+	case t.beta == 1:
+		s.density = posterior
+	default:
+		s.start = t.start.logDensity(s)
+		s.density = s.start + t.beta*s.gain()
+	}
+}
+
+// gain is the log of the posterior over the starting density.
+func (s *state) gain() float64 { return s.prior + s.likelihood + s.logJacobian - s.start }
+
+// accept moves s to the candidate with the Metropolis-Hastings probability, and reports whether it did.
+// The correction is the log of q(s | candidate) / q(candidate | s).
+func (t *target) accept(s *state, correction float64) bool {
+	logRatio := t.candidate.density - s.density + correction
+	if !(logRatio >= 0 || logRatio > -t.rng.ExpFloat64()) {
+		return false
+	}
+	*s, t.candidate = t.candidate, *s
+	return true
+}
+
+// A kernel is a Markov transition that leaves its target's density invariant.
+type kernel interface {
+	step(*state)
+}

@@ -1,0 +1,40 @@
+package sampler
+
+import (
+	"math"
+	"math/rand/v2"
+)
+
+// A shape spreads symmetric proposals around a point.
+type shape interface {
+	Jitter(dst, from []float64, scale float64, rng *rand.Rand)
+}
+
+// A walk is random-walk Metropolis.
+type walk struct {
+	*target
+	shape shape
+	scale float64
+}
+
+// newWalk starts with the scale that is best if the target is normal and has the given shape.
+func newWalk(t *target, s shape) *walk {
+	return &walk{t, s, 2.38 / math.Sqrt(float64(t.dimension()))}
+}
+
+func (w *walk) step(s *state) { w.try(s) }
+
+func (w *walk) try(s *state) (accepted bool) {
+	w.shape.Jitter(w.candidate.u, s.u, w.scale, w.rng)
+	w.evaluate(&w.candidate)
+	return w.accept(s, 0)
+}
+
+// tune moves the scale toward the best acceptance rate, which falls from 0.44 in one dimension to 0.234 in many.
+func (w *walk) tune(accepted bool, gain float64) {
+	miss := -(0.234 + 0.206/float64(w.dimension()))
+	if accepted {
+		miss++
+	}
+	w.scale = min(w.scale*math.Exp(gain*miss), 1e6)
+}
