@@ -58,7 +58,7 @@ func (m *model) posterior(g *group) *logCurve {
 	}
 	curve := compress(func(x float64) float64 { return m.logPosterior(g, []float64{x}) },
 		m.allowed(0, g.bounds, g.priors[0], &g.sample), m.unknowns[0].curve.knots,
-		accuracy{panels: 16, atPeak: 1e-4, perDepth: 1e-6, sliver: 1e-7})
+		accuracy{panels: 16, halvings: 2000, atPeak: 1e-4, perDepth: 1e-6, sliver: 1e-7})
 	if updating && curve != nil {
 		for i := range curve.arcs {
 			curve.arcs[i].slack += earlier.slackOver(curve.arcs[i].interval)
@@ -71,18 +71,28 @@ func (m *model) posterior(g *group) *logCurve {
 // because saving the two apart loses far more.
 func (m *model) marginal(g *group, i int) *logCurve {
 	other, sides, x := 1-i, slices.Clone(g.bounds), make([]float64, 2)
+	knots := fewKnots(m.unknowns[other].curve)
 	logMarginal := func(value float64) float64 {
 		x[i], sides[i] = value, interval{value, value}
 		slice := compress(func(value float64) float64 { x[other] = value; return m.logPosterior(g, x) },
-			m.allowed(other, sides, g.priors[other], &g.sample), m.unknowns[other].curve.knots,
-			accuracy{panels: 2, atPeak: 3e-3, perDepth: 2e-2, sliver: 1e-3})
+			m.allowed(other, sides, g.priors[other], &g.sample), knots,
+			accuracy{panels: 2, halvings: 80, atPeak: 3e-3, perDepth: 2e-2, sliver: 1e-3})
 		if slice == nil {
 			return math.Inf(-1)
 		}
 		return slice.logArea
 	}
-	return compress(logMarginal, m.allowed(i, g.bounds, g.priors[i], &g.sample), m.unknowns[i].curve.knots,
-		accuracy{panels: 8, atPeak: 1e-2, perDepth: 2e-3, sliver: 1e-4})
+	return compress(logMarginal, m.allowed(i, g.bounds, g.priors[i], &g.sample), fewKnots(m.unknowns[i].curve),
+		accuracy{panels: 8, halvings: 160, atPeak: 1e-2, perDepth: 2e-3, sliver: 1e-4})
+}
+
+// fewKnots thins a curve's knots, since one integral inside another costs their product.
+func fewKnots(c *Curve) (knots []float64) {
+	const most = 32
+	for run := range slices.Chunk(c.knots, 1+len(c.knots)/most) {
+		knots = append(knots, run[0])
+	}
+	return knots
 }
 
 // assess works out what the curves lose.
@@ -99,7 +109,8 @@ func (m *model) assess(g *group, curves []*logCurve) savedGroup {
 		saved.variation, saved.shifts = saved.variation+variation, append(saved.shifts, shift)
 	}
 	if len(curves) == 2 && !unbounded {
-		saved.variation += m.dependence(g, curves)
+		// Both marginals have the same area, unless integrating has gone wrong.
+		saved.variation += m.dependence(g, curves) + math.Abs(curves[0].logArea-curves[1].logArea)
 	}
 	saved.variation = min(saved.variation, 1)
 	return saved

@@ -125,6 +125,21 @@ func TestDataBeyondTheSavedAccuracyAreRefused(t *testing.T) {
 	}
 }
 
+// A curve that touches zero gives the posterior a zero for nearly every value.
+func TestVeryManyPeaksCostBoundedWork(t *testing.T) {
+	m := simulate(mustBuild(t, edit(humpedSpec, shareCurve, "[[0, 10], [50, 0], [100, 10]]")), 20_000, 30_000)
+	g, evaluations := &m.groups[0], 0
+	parts := m.allowed(0, g.bounds, g.priors[0], &g.sample)
+	compress(func(float64) float64 { evaluations++; return math.Sin(float64(evaluations)) }, parts, nil, accuracy{panels: 1, halvings: 100})
+	if len(parts) < 5000 || evaluations > 500 {
+		t.Errorf("%d parts took %d evaluations", len(parts), evaluations)
+	}
+	reported := m.saved()[0]
+	if variation, _ := distance(reported.curves[0], m); variation > reported.variation {
+		t.Errorf("variation %g, reported %g", variation, reported.variation)
+	}
+}
+
 func TestGroupsCarryOverBatches(t *testing.T) {
 	spec := grouped(humpedSpec)
 	const later = "5-9,12000\nnew,700\n"

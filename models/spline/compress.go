@@ -5,13 +5,11 @@ import (
 	"slices"
 )
 
-// maxPanels bounds the work of compressing a density that has very many peaks.
-const maxPanels = 2048
-
 // An accuracy says how closely arcs must follow a log density.
 type accuracy struct {
-	// panels is how many equal parts to start from.
-	panels int
+	// panels is how many equal parts to start from. halvings bounds the work when there
+	// are very many peaks; what is then left rough shows in the slack.
+	panels, halvings int
 	// An error in log height of atPeak + perDepth*depth is allowed at a depth below the peak.
 	atPeak, perDepth float64
 	// sliver is the narrowest panel worth halving, as a share of the width of the peak.
@@ -48,6 +46,10 @@ func compress(logDensity func(float64) float64, parts []interval, knots []float6
 	fill := func(r interval, left, centre, right float64) panel {
 		return panel{r, [5]float64{left, logDensity(r.along(0.25)), centre, logDensity(r.along(0.75)), right}}
 	}
+	// A curve that touches zero can leave a part for every value, which are too many to visit.
+	if len(parts) > want.halvings/4 {
+		parts = []interval{{parts[0].low, parts[len(parts)-1].high}}
+	}
 	var panels, next []panel
 	for _, part := range parts {
 		edges := startingEdges(part, knots, max(want.panels/len(parts), 1))
@@ -57,9 +59,8 @@ func compress(logDensity func(float64) float64, parts []interval, knots []float6
 			panels, left = append(panels, fill(r, left, logDensity(r.middle()), right)), right
 		}
 	}
-	for {
+	for room := want.halvings; ; {
 		peak, width := summit(panels)
-		room := maxPanels - len(panels)
 		for _, p := range panels {
 			miss := p.miss()
 			finest := max(want.sliver*width, 1e-14*math.Abs(p.low))

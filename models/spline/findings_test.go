@@ -36,6 +36,8 @@ func TestFigures(t *testing.T) {
 		figures := m.Illustrate(integrate(m, 30), truth)
 		checkFigures(t, figures)
 		predictive := figures[slices.IndexFunc(figures, func(f models.Figure) bool { return f.Key == "predictive" })]
+		posterior := figures[0].Layers[1]
+		near(t, name+" area of the posterior", vec.Sum(posterior.Y)*(posterior.X[2]-posterior.X[1]), 1, 0.02)
 		for _, layer := range predictive.Layers[:2] {
 			near(t, name+" area of "+layer.Label, vec.Sum(layer.Y)*(layer.X[1]-layer.X[0]), 1, 0.05)
 		}

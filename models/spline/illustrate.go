@@ -85,7 +85,7 @@ func (m *model) updateFigure(i int, posterior models.Posterior, truth []float64)
 	var truths []float64
 	for g, group := range m.groups {
 		k := g*len(m.unknowns) + i
-		marginal := posterior.Marginal(k)
+		marginal := m.marginalLine(g, i, posterior)
 		layer := models.Layer{Label: "posterior", X: marginal.X, Y: marginal.Y}
 		if len(m.groups) > 1 {
 			layer.Label, layer.Role = group.label, models.Series
@@ -106,8 +106,7 @@ func (m *model) updateFigure(i int, posterior models.Posterior, truth []float64)
 	figure.X.Min, figure.X.Max = view.low, view.high
 	for g, group := range m.groups {
 		if g == 0 || group.priors[i] != m.groups[0].priors[i] {
-			layer := line("", models.Reference, view.steps(lineSteps), func(x float64) float64 { return math.Exp(group.priors[i].LogProb(x)) })
-			figure.Layers = slices.Insert(figure.Layers, 0, layer)
+			figure.Layers = slices.Insert(figure.Layers, 0, densityLine(group.priors[i], view))
 		}
 	}
 	figure.Layers[0].Label = "prior"
@@ -115,6 +114,21 @@ func (m *model) updateFigure(i int, posterior models.Posterior, truth []float64)
 		figure.Layers = append(figure.Layers, models.Layer{Label: "truth", Mark: models.VerticalRules, Role: models.Truth, X: truths})
 	}
 	return figure
+}
+
+// marginalLine returns the posterior density of a group's unknown. It prefers the
+// compressed curve, which has neither the noise nor the blur of an estimate from draws.
+func (m *model) marginalLine(g, i int, posterior models.Posterior) models.Curve {
+	if m.unsavable() != "" {
+		return posterior.Marginal(g*len(m.unknowns) + i)
+	}
+	curve := m.saved()[g].curves[i]
+	layer := densityLine(curve, interval{curve.quantile(1e-5), curve.quantile(1 - 1e-4)})
+	return models.Curve{X: layer.X, Y: layer.Y}
+}
+
+func densityLine(p prior, view interval) models.Layer {
+	return line("", models.Reference, view.steps(lineSteps), func(x float64) float64 { return math.Exp(p.LogProb(x)) })
 }
 
 // groupsFigure sets the groups' intervals for unknown i side by side.
@@ -202,55 +216,4 @@ func histogram(values []float64, view interval) models.Layer {
 func band(values []float64) interval {
 	slices.Sort(values)
 	return interval{values[len(values)/20], values[len(values)-1-len(values)/20]}
-}
-
-// figure shows the curve through its control points.
-func (d drawing) figure(key, title, caption string) models.Figure {
-	first, last := d.curve.Range()
-	return models.Figure{
-		Key: key, Title: title, Caption: caption, X: axis(d.name, d.unit), Y: models.Axis{Label: "height"},
-		Layers: []models.Layer{
-			line("curve as drawn", models.Reference, interval{first, last}.steps(lineSteps), func(x float64) float64 { return max(d.curve.At(x), 0) }),
-			{Label: "control points", Mark: models.Dots, Role: models.Data, X: d.curve.knots, Y: d.curve.heights},
-		},
-	}
-}
-
-func (p *problem) priorFigure(i int) models.Figure {
-	u := p.unknowns[i]
-	return u.figure("prior-"+p.role(i), "The prior of "+u.name, "How likely each value was thought to be, before any data.")
-}
-
-func (p *problem) likelihoodFigure() models.Figure {
-	return p.likelihood.figure("likelihood", "The curve of "+p.likelihood.name,
-		fmt.Sprintf("This curve is laid over the values of %s. Twice as high means twice as likely.", p.measure))
-}
-
-// addLearntCurve adds the posterior of the curve, scaled to the same area as the drawn one.
-func (m *model) addLearntCurve(figure *models.Figure, draws models.Points, truth []float64) {
-	positions := figure.Layers[0].X
-	heightsAt := func(x []float64) []float64 {
-		heights := make([]float64, len(positions))
-		curve, _ := m.curveAt(x)
-		placement{stretch: m.per}.densities(heights, curve, positions)
-		vec.Affine(heights, heights, m.likelihood.area, 0)
-		return heights
-	}
-	mean, spread := make([]float64, len(positions)), make([][]float64, len(positions))
-	x := make([]float64, len(m.params))
-	for k := range draws.Len() {
-		for j, height := range heightsAt(draws.At(x, k)) {
-			mean[j], spread[j] = mean[j]+height/float64(draws.Len()), append(spread[j], height)
-		}
-	}
-	shaded := models.Layer{Label: "90% band", Mark: models.Band, X: positions}
-	for _, heights := range spread {
-		middle := band(heights)
-		shaded.Low, shaded.High = append(shaded.Low, middle.low), append(shaded.High, middle.high)
-	}
-	figure.Layers = slices.Insert(figure.Layers, 0, shaded, models.Layer{Label: "learnt curve", X: positions, Y: mean})
-	if truth != nil {
-		figure.Layers = append(figure.Layers, models.Layer{Label: "truth", Role: models.Truth, X: positions, Y: heightsAt(truth)})
-	}
-	figure.Caption += " The learnt curve has the same area as the drawn one."
 }

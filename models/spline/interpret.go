@@ -13,8 +13,8 @@ import (
 const (
 	// maxSentences is how many groups get a sentence each. The table has them all.
 	maxSentences = 12
-	// maxQuickValues is the most values for which two marginals are found in about a second.
-	maxQuickValues = 20_000
+	// maxQuickValues is the most values for which two marginals are found in under a second.
+	maxQuickValues = 100_000
 )
 
 // An estimate is a posterior's median and 90% interval.
