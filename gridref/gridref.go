@@ -13,14 +13,17 @@ import (
 	"github.com/mcmc/mcmc/models"
 )
 
-// MaxDimension is the most coordinates that a model, or each factor of a [models.Factored] one, may have.
-const MaxDimension = 8
+const (
+	// MaxDimension is the most coordinates that a model, or each factor of a [models.Factored] one, may have.
+	MaxDimension = 8
+	// FewestNodes and MostNodes bound the nodes on one axis.
+	FewestNodes, MostNodes = 3, 1 << 17
+)
 
 const (
 	// maxWork bounds any grid, and refinementWork one that was not asked for by size.
 	// Work is nodes times the cost of one, and a unit of it takes about a nanosecond.
 	maxWork, refinementWork = 1e12, 4e10
-	maxAxisNodes            = 1 << 17
 	// trustedError is the most error, in standard deviations, of a result that counts as converged.
 	trustedError = 0.03
 )
@@ -74,8 +77,8 @@ func Integrate(ctx context.Context, model models.Model, options Options) (*Resul
 }
 
 func integrate(ctx context.Context, model models.Model, options Options, power float64) (*Result, error) {
-	if options.Nodes != 0 && (options.Nodes < 3 || options.Nodes > maxAxisNodes) {
-		return nil, fmt.Errorf("an axis needs from 3 to %d nodes, not %d", maxAxisNodes, options.Nodes)
+	if options.Nodes != 0 && (options.Nodes < FewestNodes || options.Nodes > MostNodes) {
+		return nil, fmt.Errorf("an axis needs from %d to %d nodes, not %d", FewestNodes, MostNodes, options.Nodes)
 	}
 	if !(options.Tolerance >= 0 && options.Tolerance < 1) {
 		return nil, fmt.Errorf("the tolerance must be from 0 to 1, not %g", options.Tolerance)

@@ -36,13 +36,9 @@ func productPoints(passes []*pass) (product models.Points) {
 	}
 	const size = 1 << 13
 	for n, one := range passes {
-		columns := one.points().Thin(size).Columns
-		rand.New(rand.NewPCG(uint64(n), size)).Shuffle(size, func(a, b int) {
-			for _, column := range columns {
-				column[a], column[b] = column[b], column[a]
-			}
-		})
-		product.Columns = append(product.Columns, columns...)
+		points := one.points().Thin(size)
+		points.Shuffle(rand.New(rand.NewPCG(uint64(n), size)))
+		product.Columns = append(product.Columns, points.Columns...)
 	}
 	return product
 }

@@ -24,7 +24,7 @@ func (f integrand) probe(ctx context.Context, domains []domain, typical models.P
 		if err := p.calibrate(domains[i].axis(spacing{gauss, finest})); err != nil {
 			return err
 		}
-		for nodes := fewestNodes; nodes < finest; nodes += 1 + nodes/8 {
+		for nodes := leastProbed; nodes < finest; nodes += 1 + nodes/8 {
 			for _, rule := range []rule{gauss, midpoint} {
 				spacings[i] = spacing{rule, nodes}
 				miss, err := p.miss(domains[i].axis(spacings[i]))
@@ -41,8 +41,8 @@ func (f integrand) probe(ctx context.Context, domains []domain, typical models.P
 	return spacings, err
 }
 
-// fewestNodes is enough to interpolate a marginal.
-const fewestNodes = 5
+// leastProbed is enough to interpolate a marginal.
+const leastProbed = 5
 
 type prober struct {
 	*ruler

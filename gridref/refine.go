@@ -27,8 +27,8 @@ func (r refinement) error() float64 {
 	return max(r.margin*change, r.floor) + r.fine.unresolved()
 }
 
-// marginFor supposes that errors fall with the square of the spacing, as a kink makes them, and adds some caution.
-func marginFor(ratio float64) float64 { return 1 + 1/(ratio*ratio-1) }
+// marginFor supposes that errors fall no faster than the square of the spacing, as a kink makes them.
+func marginFor(ratio float64) float64 { return max(1.5, 1/(ratio*ratio-1)) }
 
 func (f integrand) domains() (domains []domain, err error) {
 	if err := models.Validate(f.model.Params()); err != nil {
@@ -42,8 +42,8 @@ func (f integrand) domains() (domains []domain, err error) {
 		if p.Kind == models.KindSimplex {
 			return nil, fmt.Errorf("a grid cannot cover the simplex that %s belongs to; write it as bounded shares, or use a sampler", p.Name)
 		}
-		if p.Kind == models.KindInteger && p.Values() > maxAxisNodes {
-			return nil, fmt.Errorf("%w: %s has %s values, and the limit is %s; use a sampler", ErrTooLarge, p.Name, format.Count(p.Values()), format.Count(maxAxisNodes))
+		if p.Kind == models.KindInteger && p.Values() > MostNodes {
+			return nil, fmt.Errorf("%w: %s has %s values, and the limit is %s; use a sampler", ErrTooLarge, p.Name, format.Count(p.Values()), format.Count(MostNodes))
 		}
 		domains = append(domains, newDomain(p))
 	}
@@ -156,7 +156,7 @@ func scaled(spacings []spacing, ratio float64) []spacing {
 	next := slices.Clone(spacings)
 	for i, s := range next {
 		change := max(1, int(math.Round(math.Abs(ratio-1)*float64(s.nodes))))
-		next[i].nodes = min(max(s.nodes+int(math.Copysign(float64(change), ratio-1)), fewestNodes-1), maxAxisNodes)
+		next[i].nodes = min(max(s.nodes+int(math.Copysign(float64(change), ratio-1)), leastProbed-1), MostNodes)
 	}
 	return next
 }

@@ -1,5 +1,7 @@
 package models
 
+import "math/rand/v2"
+
 // A Posterior is what chains and grids both end as, so that whatever reads one reads the other.
 // Its arguments are coordinates of a point.
 type Posterior interface {
@@ -47,6 +49,15 @@ func (p Points) Weight(k int) float64 {
 		return 1 / float64(p.Len())
 	}
 	return p.Weights[k]
+}
+
+// Shuffle puts points of equal weight in random order, in place.
+func (p Points) Shuffle(rng *rand.Rand) {
+	rng.Shuffle(p.Len(), func(a, b int) {
+		for _, column := range p.Columns {
+			column[a], column[b] = column[b], column[a]
+		}
+	})
 }
 
 // Thin returns n points of equal weight, taken at even steps of cumulative weight.

@@ -44,7 +44,7 @@ var (
 	GoodEnough = 0.7
 	NuLight    = 20
 	NuHeavy    = 8
-	Flat = 0.82
+	Flat       = 0.82
 	JumpK      = 0.9
 )
 

@@ -56,6 +56,9 @@ func (c *chain) extend(ctx context.Context, parts []part, planned int, options O
 		}
 	}()
 	if c.walkers == nil {
+		if options.OnProgress != nil {
+			options.OnProgress(Progress{c.id, 0, planned})
+		}
 		rng := NewRand(options.Seed, uint64(c.id))
 		for _, p := range parts {
 			w, err := warmUp(newTarget(ctx, p.model, rng), p, options)
@@ -81,7 +84,7 @@ func (c *chain) extend(ctx context.Context, parts []part, planned int, options O
 		for i, value := range row {
 			c.columns[i] = append(c.columns[i], value)
 		}
-		if options.OnProgress != nil && (done%64 == 1 || done == planned) {
+		if options.OnProgress != nil && (done%256 == 1 || done == planned) {
 			options.OnProgress(Progress{c.id, done, planned})
 		}
 	}

@@ -40,6 +40,9 @@ func WBIC(ctx context.Context, model models.Model, options Options) (wbic, mcse 
 // maxEvidenceDimension is the most coordinates that a mixture can be expected to fit.
 const maxEvidenceDimension = 100
 
+// ErrTooManyParameters is why a model of more than 100 coordinates has no estimate of its evidence.
+var ErrTooManyParameters = errors.New("the model has too many parameters for bridge sampling")
+
 // LogEvidence estimates the log marginal likelihood and its standard error by bridge sampling.
 // It means something only if the prior is proper.
 func (r *Result) LogEvidence(ctx context.Context) (logEvidence, se float64, err error) {
@@ -47,8 +50,10 @@ func (r *Result) LogEvidence(ctx context.Context) (logEvidence, se float64, err 
 	rng, draws := NewRand(r.options.Seed, math.MaxUint64), r.Draws
 	for _, factor := range models.Factors(r.model) {
 		t, dim := newTarget(ctx, factor.Model, rng), models.Dimension(factor.Model.Params())
-		if dim > maxEvidenceDimension || len(draws[0][0]) < 100 {
-			return 0, 0, fmt.Errorf("the evidence needs at most %d parameters, and at least 100 draws in each chain", maxEvidenceDimension)
+		if dim > maxEvidenceDimension {
+			return 0, 0, ErrTooManyParameters
+		} else if len(draws[0][0]) < 100 {
+			return 0, 0, errors.New("it needs at least 100 draws in each chain")
 		}
 		part, partSE, err := t.bridge(draws[:dim])
 		if err != nil {

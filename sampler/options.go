@@ -30,7 +30,9 @@ const (
 	DefaultChains   = 4
 	DefaultMaxDraws = 250_000
 	DefaultRHat     = 1.01
-	DefaultESS      = 1000
+	// DefaultESS is what a run of open length goes on for, and LeastESS what one of fixed length must reach.
+	DefaultESS = 1000
+	LeastESS   = 400
 
 	MaxChains = 1024
 	MaxWarmup = 10_000_000
@@ -75,6 +77,9 @@ func (o Options) complete(params []models.Param) (Options, error) {
 		return o, err
 	}
 	o.Method, o.Chains, o.power = cmp.Or(o.Method, Auto), cmp.Or(o.Chains, DefaultChains), cmp.Or(o.power, 1)
+	if o.Draws != 0 {
+		o.Targets.ESS = cmp.Or(o.Targets.ESS, LeastESS)
+	}
 	o.Targets = diagnostics.Targets{RHat: cmp.Or(o.Targets.RHat, DefaultRHat), ESS: cmp.Or(o.Targets.ESS, DefaultESS)}
 	dimension := models.Dimension(params)
 	room := MaxValues / max(1, o.Chains) / (dimension + 2)

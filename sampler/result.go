@@ -14,7 +14,9 @@ type Result struct {
 	Names     []string
 	Draws     []diagnostics.Draws
 	Summaries []diagnostics.Summary
-	Verdict   diagnostics.Verdict
+	// Verdict says whether the summaries meet the Targets.
+	Verdict diagnostics.Verdict
+	Targets diagnostics.Targets
 
 	// LogDensity is the log prior plus the log likelihood of each draw, in natural units.
 	LogDensity    diagnostics.Draws
@@ -27,9 +29,30 @@ type Result struct {
 	// Evaluations counts the calls of the model by all chains, warm-up included.
 	Evaluations int
 
-	model   models.Model
+	model     models.Model
 	posterior models.Posterior
-	options Options
+	options   Options
+}
+
+// FromDraws returns the result that [Run] gave when it made some draws with the same seed and targets,
+// without the log densities and without what it knew of warm-up.
+func FromDraws(model models.Model, draws []diagnostics.Draws, options Options) (*Result, error) {
+	if dimension := models.Dimension(model.Params()); len(draws) != dimension || dimension == 0 {
+		return nil, fmt.Errorf("there are draws of %d parameters, but the model has %d", len(draws), dimension)
+	}
+	options.Chains = len(draws[0])
+	options, err := options.complete(model.Params())
+	if err != nil {
+		return nil, err
+	}
+	return diagnose(model, draws, options), nil
+}
+
+func diagnose(model models.Model, draws []diagnostics.Draws, options Options) *Result {
+	r := &Result{Names: models.Names(model.Params()), Draws: draws, Summaries: diagnostics.SummariseAll(draws), Targets: options.Targets, model: model, options: options}
+	r.Verdict = diagnostics.Judge(r.Names, r.Draws, r.Summaries, options.Targets)
+	r.posterior = density.FromDraws(model.Params(), r.Draws, r.Summaries)
+	return r
 }
 
 // newResult diagnoses the draws that every chain has made, and returns nil if there are none.
@@ -48,13 +71,9 @@ func newResult(model models.Model, chains []*chain, options Options) *Result {
 		}
 	}
 	dim, first := len(columns)-2, chains[0].walkers[0]
-	r := &Result{
-		Names: models.Names(model.Params()), Draws: columns[:dim], LogDensity: columns[dim], LogLikelihood: columns[dim+1],
-		Description: first.description, Warmup: first.iterations, model: model, options: options,
-	}
-	r.Summaries = diagnostics.SummariseAll(r.Draws)
-	r.posterior = density.FromDraws(model.Params(), r.Draws, r.Summaries)
-	r.Verdict = diagnostics.Judge(r.Names, r.Draws, r.Summaries, options.Targets)
+	r := diagnose(model, columns[:dim], options)
+	r.LogDensity, r.LogLikelihood = columns[dim], columns[dim+1]
+	r.Description, r.Warmup = first.description, first.iterations
 
 	faults, example := 0, ""
 	for _, c := range chains {

@@ -56,8 +56,15 @@ type Run struct {
 	Draws   int    `json:"draws,omitempty"`
 	Warmup  int    `json:"warmup,omitempty"`
 	Sampler string `json:"sampler,omitempty"`
-	// Resolution is that of the grid.
-	Resolution int `json:"resolution,omitempty"`
+	// TargetESS is the effective sample size that the verdict asked for.
+	TargetESS float64 `json:"target_ess,omitempty"`
+	// Nodes and Tolerance are the grid's options.
+	Nodes      int     `json:"nodes,omitempty"`
+	Tolerance  float64 `json:"tolerance,omitempty"`
+	NoCriteria bool    `json:"no_criteria,omitempty"`
+	WBIC       bool    `json:"wbic,omitempty"`
+	// Cases is the number of simulated data sets in a calibration.
+	Cases int `json:"cases,omitempty"`
 	// Truth is the point that the data were simulated from.
 	Truth []float64 `json:"truth,omitempty"`
 	// Parameters are the exact names of a point's coordinates, which a draws file cannot always spell.

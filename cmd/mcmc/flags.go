@@ -1,0 +1,121 @@
+package main
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"github.com/mcmc/mcmc/gridref"
+	"github.com/mcmc/mcmc/internal/format"
+	"github.com/mcmc/mcmc/internal/job"
+	"github.com/mcmc/mcmc/sampler"
+)
+
+const defaultSeed = 1
+
+// outputFlags say what to do with an outcome.
+type outputFlags struct {
+	json bool
+	to   job.Destination
+}
+
+func (f *outputFlags) addJSON(flags *pflag.FlagSet) {
+	flags.BoolVar(&f.json, "json", false, "print one JSON object in place of tables")
+}
+
+func (f *outputFlags) add(flags *pflag.FlagSet) {
+	f.addJSON(flags)
+	f.to.Version = version
+	flags.StringVar(&f.to.Dir, "out", "", "keep the run and its report in this `folder`")
+	flags.BoolVar(&f.to.Overwrite, "overwrite", false, "replace an earlier run in that folder")
+}
+
+// print writes a job's result, or passes on its error.
+func (f *outputFlags) print(cmd *cobra.Command, o *job.Outcome, err error) error {
+	if err != nil {
+		return err
+	}
+	for _, warning := range o.Verdict.Warnings {
+		cmd.PrintErrln("Warning:", format.Plain(warning))
+	}
+	write := o.WriteText
+	if f.json {
+		write = o.WriteJSON
+	}
+	if err := write(cmd.OutOrStdout()); err != nil {
+		return err
+	}
+	if o.Report != "" {
+		cmd.PrintErrln("Report:", o.Report)
+	}
+	if !o.Verdict.Trusted {
+		return errUntrusted
+	}
+	return nil
+}
+
+func addCriteriaFlags(flags *pflag.FlagSet, c *job.Criteria) {
+	flags.BoolVar(&c.None, "no-criteria", false, "skip WAIC, LOO and the evidence")
+	flags.BoolVar(&c.WBIC, "wbic", c.WBIC, "also compute WBIC, which takes a second, tempered fit")
+}
+
+// samplingFlags say how to sample.
+type samplingFlags struct {
+	job.Sampling
+	logLik bool
+}
+
+func (f *samplingFlags) add(flags *pflag.FlagSet) {
+	flags.StringVar((*string)(&f.Method), "sampler", string(sampler.Auto), fmt.Sprintf("the sampler's `name`: one of %v", sampler.Methods()))
+	flags.IntVar(&f.Chains, "chains", sampler.DefaultChains, "the `number` of chains")
+	flags.IntVar(&f.Draws, "draws", 0, "the `number` of draws in each chain (default: until R-hat <= 1.01 and bulk and tail ESS >= 1,000)")
+	flags.IntVar(&f.MaxDraws, "max-draws", sampler.DefaultMaxDraws, "without --draws, give up at this `number` of draws in each chain")
+	flags.IntVar(&f.Warmup, "warmup", 0, "the `number` of iterations that tune each chain (default: the sampler's own)")
+	flags.Uint64Var(&f.Seed, "seed", defaultSeed, "the `number` that fixes every draw")
+	flags.BoolVar(&f.logLik, "log-lik", false, "keep pointwise log-likelihoods in saved draws, or not with =false (default: while they are few)")
+}
+
+// sampling checks the flags, and starts progress bars that the caller stops.
+func (f *samplingFlags) sampling(cmd *cobra.Command, unit string) (s job.Sampling, stop func(), err error) {
+	s = f.Sampling
+	if s.Method = sampler.Method(strings.ToLower(string(s.Method))); !slices.Contains(sampler.Methods(), s.Method) {
+		return s, nil, usagef("--sampler must be one of %v, not %q", sampler.Methods(), f.Method)
+	}
+	for _, err := range []error{
+		inRange(cmd, "chains", 1, sampler.MaxChains), inRange(cmd, "draws", 1, sampler.MaxValues),
+		inRange(cmd, "max-draws", 1, sampler.MaxValues), inRange(cmd, "warmup", 1, sampler.MaxWarmup),
+	} {
+		if err != nil {
+			return s, nil, err
+		}
+	}
+	if cmd.Flags().Changed("log-lik") {
+		s.LogLik = &f.logLik
+	}
+	s.OnProgress, stop = showProgress(cmd.ErrOrStderr(), unit)
+	return s, stop, nil
+}
+
+// inRange checks a whole-number flag, if it was given.
+func inRange(cmd *cobra.Command, name string, least, most int) error {
+	value, err := cmd.Flags().GetInt(name)
+	if err == nil && cmd.Flags().Changed(name) && (value < least || value > most) {
+		return usagef("--%s must be from %s to %s, not %d", name, format.Count(least), format.Count(most), value)
+	}
+	return err
+}
+
+func addGridFlags(flags *pflag.FlagSet, q *job.Quadrature) {
+	flags.IntVar(&q.Nodes, "nodes", 0, "use a plain midpoint grid with this `number` of nodes on each axis (default: a grid that closes in on the mass)")
+	flags.Float64Var(&q.Tolerance, "tolerance", 0, "refine the default grid to this `error`, in standard deviations (default: 1e-7 to 0.01, by dimension)")
+}
+
+func checkGridFlags(cmd *cobra.Command, q job.Quadrature) error {
+	if cmd.Flags().Changed("tolerance") && (q.Nodes > 0 || !(q.Tolerance > 0 && q.Tolerance < 1)) {
+		return usagef("--tolerance must be between 0 and 1, and does not go with --nodes")
+	}
+	return inRange(cmd, "nodes", gridref.FewestNodes, gridref.MostNodes)
+}

@@ -1,0 +1,61 @@
+package job
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/mcmc/mcmc/diagnostics"
+	"github.com/mcmc/mcmc/internal/drawsfile"
+	"github.com/mcmc/mcmc/internal/vec"
+	"github.com/mcmc/mcmc/sampler"
+)
+
+// foreignFit diagnoses draws whose model is not at hand.
+func foreignFit(ctx context.Context, name string, draws *drawsfile.Draws, withCriteria bool) (*fit, error) {
+	columns := draws.Params
+	if len(columns) == 0 {
+		columns = draws.LogLik
+	}
+	if len(columns) == 0 {
+		return nil, fmt.Errorf("%s holds no parameters", name)
+	}
+	var names []string
+	for _, column := range columns {
+		names = append(names, column.Name)
+	}
+	chains, targets := byChain(columns), diagnostics.Targets{RHat: sampler.DefaultRHat, ESS: sampler.LeastESS}
+	summaries := diagnostics.SummariseAll(chains)
+	o := diagnosed(names, chains, summaries, diagnostics.Judge(names, chains, summaries, targets), targets)
+	o.setting = name
+	o.warn(draws.Warnings...)
+	if i := slices.IndexFunc(draws.Sampler, func(c drawsfile.Column) bool { return c.Name == "divergent__" }); i >= 0 {
+		if n := int(vec.Sum(draws.Sampler[i].Values)); n > 0 {
+			o.Verdict.Trusted, o.Verdict.Headline = false, "Diverged: these figures may be biased."
+			o.warn(fmt.Sprintf("The sampler reports %s, so it may have missed part of the posterior.", count(n, "divergent transition")))
+		}
+	}
+
+	f := &fit{Outcome: o}
+	if withCriteria && len(draws.LogLik) > 0 {
+		f.scores.predict(ctx, diagnostics.LogLik{
+			Chains: draws.Chains, Draws: draws.Length, Observations: len(draws.LogLik),
+			NewReader: func() func(dst []float64, draw, first int) {
+				return func(dst []float64, draw, first int) {
+					for i := range dst {
+						dst[i] = draws.LogLik[first+i].Values[draw]
+					}
+				}
+			},
+		})
+	}
+	f.scores.addTo(o)
+	return f, ctx.Err()
+}
+
+func byChain(columns []drawsfile.Column) (draws []diagnostics.Draws) {
+	for _, column := range columns {
+		draws = append(draws, column.Chains)
+	}
+	return draws
+}
