@@ -45,7 +45,7 @@ func (r refinement) waic(ctx context.Context) (diagnostics.WAIC, error) {
 		return fine, err
 	}
 	// A term's error is in proportion to its posterior standard deviation, so all share the worst relative change.
-	relative := r.error()
+	relative := sdAllowance * r.error()
 	for i, term := range fine.Pointwise {
 		if change := math.Abs(term - coarse.Pointwise[i]); change > rounding {
 			relative = max(relative, r.margin*change/math.Sqrt(fine.PointwiseP[i]))

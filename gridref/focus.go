@@ -47,6 +47,6 @@ func (a axis) focused(n int, masses []float64) interval {
 	spread := math.Pow(stat.MomentAbout(4, a.t[from:to], mean, masses)/3, 0.25)
 	// All the mass at one node may be anywhere in its cell.
 	cell := stat.Mean(a.weights[from:to], masses)
-	in.focus, in.width = mean, Widen*max(spread, cell/3)
+	in.focus, in.width = mean, 1.5*max(spread, cell/3)
 	return in
 }

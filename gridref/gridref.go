@@ -58,7 +58,7 @@ type Result struct {
 	Names       []string
 	Summaries   []Summary
 	LogEvidence Estimate
-	// Error is the most error in any mean or standard deviation, in units of that standard deviation.
+	// Error is the most error in any mean, in units of its standard deviation.
 	Error float64
 	// Converged says that Error is under 0.03.
 	Converged bool
@@ -115,7 +115,7 @@ func (r *Result) add(one refinement) {
 	for i, s := range one.fine.summaries {
 		moments := relative * s.SD.Value
 		quantiles := max(moments, one.margin*quantileChanges[i])
-		s.Mean.Error, s.SD.Error = moments, moments
+		s.Mean.Error, s.SD.Error = moments, sdAllowance*moments
 		s.Q5.Error, s.Q50.Error, s.Q95.Error = quantiles, quantiles, quantiles
 		r.Summaries, r.Shape = append(r.Summaries, s), append(r.Shape, len(one.fine.axes[i].x))
 	}

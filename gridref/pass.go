@@ -63,13 +63,16 @@ func (p *pass) points() models.Points {
 	return points
 }
 
+// sdAllowance is how many times a mean's error a standard deviation may have, since it leans more on the tails.
+const sdAllowance = 3
+
 // changeFrom returns how far two passes differ: the most in any mean or standard
 // deviation, in units of that standard deviation, and the most in any quantile.
 func (p *pass) changeFrom(other *pass) (moments float64, quantiles []float64) {
 	moments = math.Abs(p.unit - other.unit)
 	for i, s := range p.summaries {
 		o := other.summaries[i]
-		if gap := max(math.Abs(s.Mean.Value-o.Mean.Value), math.Abs(s.SD.Value-o.SD.Value)); gap > 0 {
+		if gap := max(math.Abs(s.Mean.Value-o.Mean.Value), math.Abs(s.SD.Value-o.SD.Value)/sdAllowance); gap > 0 {
 			moments = max(moments, gap/s.SD.Value)
 		}
 		quantiles = append(quantiles, slices.Max([]float64{

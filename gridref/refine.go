@@ -21,10 +21,10 @@ type refinement struct {
 	evaluated float64
 }
 
-// error bounds the fine grid's error in the log evidence, and in moments in units of standard deviations.
+// error bounds the fine grid's error in the log evidence, and in means in units of standard deviations.
 func (r refinement) error() float64 {
 	change, _ := r.fine.changeFrom(r.coarse)
-	return max(r.margin*change, r.floor) + r.fine.unresolved()
+	return max(r.margin*change, r.floor) + r.fine.unresolved()/sdAllowance
 }
 
 // marginFor supposes that errors fall no faster than the square of the spacing, as a kink makes them.
@@ -113,7 +113,8 @@ func (f integrand) closeIn(ctx context.Context, domains []domain, tolerance floa
 	r.evaluated += evaluated
 	spacings := slices.Repeat([]spacing{{gauss, 48}}, len(domains))
 	if continuous(domains) > 2 {
-		if spacings, err = f.probe(ctx, domains, rough.points().Thin(Lines), ProbeK*tolerance); err != nil {
+		const probeLines = 256
+		if spacings, err = f.probe(ctx, domains, rough.points().Thin(probeLines), tolerance); err != nil {
 			return r, err
 		}
 	}
@@ -148,8 +149,6 @@ func (f integrand) closeIn(ctx context.Context, domains []domain, tolerance floa
 		}
 	}
 }
-
-var ProbeK, Widen, Lines = 1.0, 1.5, 256
 
 // scaled changes the number of nodes on every axis by a ratio, and by at least one.
 func scaled(spacings []spacing, ratio float64) []spacing {

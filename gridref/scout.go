@@ -45,7 +45,7 @@ func (s *skyline) collect(l *line) {
 // the stretches of each axis that could hold a point within depth of the highest, in logs.
 // It also returns the number of nodes that it evaluated.
 func (f integrand) scout(ctx context.Context, domains []domain, depth float64) ([]domain, float64, error) {
-	const maxRounds, work, settled = 60, 3e7, 0.75
+	const maxRounds, work, settled = 60, 2e7, 0.75
 	evaluated, effort := 0.0, work/f.cost
 	for range maxRounds {
 		spacings := evenSpacings(domains, effort)
@@ -93,7 +93,8 @@ func (f integrand) scout(ctx context.Context, domains []domain, depth float64) (
 
 // evenSpacings shares out some number of nodes, within the least and most that are of use to a scout.
 func evenSpacings(domains []domain, nodes float64) []spacing {
-	const fewest, most = 8, 256
+	const fewest = 8
+	most := []int{256, 96, 32}[min(len(domains), 3)-1]
 	spacings := slices.Repeat([]spacing{{midpoint, 1}}, len(domains))
 	perAxis := math.Pow(nodes/gridSize(domains, spacings), 1/float64(max(1, continuous(domains))))
 	least := max(fewest, 32>>(len(domains)-1))

@@ -35,31 +35,26 @@ func (b *blend) step(s *state) {
 func roundRandomly(mean float64, rng *rand.Rand) int { return int(mean + rng.Float64()) }
 
 func (b *blend) String() string {
-	return fmt.Sprintf("jumps from a mixture of %d Student-t densities (%.0f%% accepted), with local steps",
-		b.jump.proposal.Components(), 100*b.acceptance)
+	return fmt.Sprintf("jumps from a fitted mixture (%.0f%% accepted), with local steps", 100*b.acceptance)
 }
-
-var (
-	MaxRounds  = 4
-	GoodEnough = 0.7
-	NuLight    = 20
-	NuHeavy    = 8
-	Flat       = 0.82
-	JumpK      = 0.9
-)
 
 // adaptBlend refines a tempered population's proposal by rounds of importance sampling, which
 // show where it is too thin. The chain follows along, and measures how well each move does.
 func adaptBlend(p *population, s *state, perRound int) (*blend, error) {
+	const maxRounds, freedom, flatterShare = 6, 20, 0.05
+	// A chain sticks wherever the proposal is too thin, and loses little where it is too thick,
+	// so the fit is to a slightly flattened posterior.
+	flatten := 1 - min(0.18, 0.45/math.Sqrt(float64(p.dimension())))
 	b := &blend{jump: p.jump, walk: p.walk}
-	// The population is the first part of the evidence, and each round adds its weighted proposals.
+
+	// The population, which has duplicates, is the first of the evidence. Each round adds its proposals.
 	size := len(p.states)
-	cloud, weights := mixture.NewCloud(p.dimension(), size+MaxRounds*perRound), make([]float64, size+MaxRounds*perRound)
+	cloud, weights := mixture.NewCloud(p.dimension(), size+maxRounds*perRound), make([]float64, size+maxRounds*perRound)
 	for i := range p.states {
 		cloud.Set(i, p.states[i].u)
-		weights[i] = 0.5
+		weights[i] = 0.4
 	}
-	for round := 0; round < MaxRounds && perRound > 0; round++ {
+	for round := range maxRounds {
 		latest, accepted := weights[size:size+perRound], 0
 		for i := range latest {
 			if err := p.failure(); err != nil {
@@ -67,24 +62,23 @@ func adaptBlend(p *population, s *state, perRound int) (*blend, error) {
 			}
 			b.jump.propose()
 			cloud.Set(size+i, p.candidate.u)
-			latest[i] = Flat*p.candidate.density - p.candidate.proposal
+			latest[i] = flatten*p.candidate.density - p.candidate.proposal
 			if b.jump.decide(s) {
 				accepted++
 			}
 		}
-		b.acceptance = float64(accepted) / float64(perRound)
+		b.acceptance, size = float64(accepted)/float64(perRound), size+perRound
 		if math.IsInf(vec.Max(latest), -1) {
 			break
 		}
-		size += perRound
-		efficiency := temperWeights(latest)
-		freedom := NuHeavy
-		if efficiency > 0.5 {
-			freedom = NuLight
-		}
+		efficiency := capWeights(latest)
 		fit := p.fitter.Fit(cloud.Slice(0, size), weights[:size], freedom, p.rng)
 		b.walk.shape, s.proposal = fit, math.NaN()
-		if b.jump.use(fit.Defended(Defence)); efficiency > GoodEnough {
+		if p.flatter != nil {
+			fit = fit.Blend(p.flatter, flatterShare)
+		}
+		// Each round lowers the bar, since each gains less.
+		if b.jump.use(fit.Defended(defensiveShare)); efficiency > 0.6-0.1*float64(round) {
 			break
 		}
 	}
@@ -92,9 +86,9 @@ func adaptBlend(p *population, s *state, perRound int) (*blend, error) {
 	return b, nil
 }
 
-// temperWeights turns log importance weights into weights that sum to their effective number, and returns the
+// capWeights turns log importance weights into weights that sum to their effective number, and returns the
 // share that is effective. It caps the largest as Ionides (2008) does, so that no single point rules a fit.
-func temperWeights(weights []float64) float64 {
+func capWeights(weights []float64) float64 {
 	exponentiate(weights)
 	limit := vec.Sum(weights) / math.Sqrt(float64(len(weights)))
 	for i, w := range weights {
@@ -107,7 +101,7 @@ func temperWeights(weights []float64) float64 {
 // apportion tries the other moves on part of the population, and sets how often each is made:
 // enough jumps that most draws are new, and more of the others the more often jumps fail.
 func (b *blend) apportion(p *population) {
-	const trials, maxJumps, leastShare = 100, 6, 0.02
+	const trials, maxJumps, leastShare, goodAcceptance = 64, 6, 0.02, 0.7
 	moved := 0.0
 	for i := range trials {
 		s := &p.states[i*len(p.states)/trials]
@@ -116,8 +110,8 @@ func (b *blend) apportion(p *population) {
 			moved += 1.0 / trials
 		}
 	}
-	failing := max(0, 1-b.acceptance/0.7)
-	b.jumps = min(max(1, JumpK*0.7/b.acceptance), maxJumps)
-	b.walks = leastShare + failing*failing*failing*float64(p.dimension())
+	failing := max(0, 1-b.acceptance/goodAcceptance)
+	b.jumps = min(max(1, 0.8/b.acceptance+failing), maxJumps)
+	b.walks = leastShare + failing*failing*float64(p.dimension())
 	b.ownMoves = leastShare + failing*moved
 }

@@ -13,16 +13,10 @@ const (
 	maxPopulationDimension = 24
 	// maxStages bounds tempering, which would never end on an improper posterior.
 	maxStages = 300
-)
-
-var (
-	KeptShare = 0.5
-	PopBase   = 150
-	PopDim    = 50
-	Fresh     = 0.6
-	SubFactor = 3.0
-	TemperNu  = 8
-	Defence   = 0.03
+	// keptShare is the part of the population that stays effective through a stage.
+	keptShare = 0.4
+	// defensiveShare is the weight of a proposal's one wide component.
+	defensiveShare = 0.03
 )
 
 // A population finds a posterior's modes, and their weights, by sequential Monte Carlo. It sets
@@ -35,13 +29,15 @@ type population struct {
 	gains               []float64
 
 	fitter mixture.Fitter
-	jump   *jump
-	walk   *walk
+	// flatter is the fit from about halfway, when slight modes still had weight.
+	flatter *mixture.Mixture
+	jump    *jump
+	walk    *walk
 }
 
 // temper returns a population that stands for the posterior.
 func temper(t *target, subsamples []subsample, given []float64) (*population, error) {
-	size := PopBase + PopDim*t.dimension()
+	size := 150 + 50*t.dimension()
 	p := &population{
 		target: t, states: t.newStates(size), spare: t.newStates(size), cloud: mixture.NewCloud(t.dimension(), size),
 		logWeights: make([]float64, size), weights: make([]float64, size), gains: make([]float64, size),
@@ -88,7 +84,7 @@ func (p *population) reweight(limit float64, force bool) {
 		vec.AddScaled(p.weights, p.gains, rise)
 		return exponentiate(p.weights)
 	}
-	enough := KeptShare * effectiveAfter(0)
+	enough := keptShare * effectiveAfter(0)
 	rise := limit - p.beta
 	if effectiveAfter(rise) >= 0.8*enough || force {
 		p.beta = limit
@@ -123,9 +119,12 @@ func (p *population) renew() error {
 	for i := range p.states {
 		p.cloud.Set(i, p.states[i].u)
 	}
-	fit := p.fitter.Fit(p.cloud, p.weights, TemperNu, p.rng)
-	p.walk.shape = fit
-	p.jump.use(fit.Defended(Defence))
+	const freedom = 8
+	fit := p.fitter.Fit(p.cloud, p.weights, freedom, p.rng)
+	if p.walk.shape = fit; p.beta <= 0.5 {
+		p.flatter = fit
+	}
+	p.jump.use(fit.Defended(defensiveShare))
 	p.jump.proposal.LogDensities(p.gains, p.cloud)
 
 	step := vec.Sum(p.weights) / float64(len(p.states))
@@ -145,7 +144,7 @@ func (p *population) renew() error {
 func (p *population) move() error {
 	const maxRounds, poorJumps = 12, 0.3
 	size, dim := float64(len(p.states)), p.dimension()
-	for round, stale := 0, 1.0; round < maxRounds && stale > 1-Fresh; round++ {
+	for round, stale := 0, 1.0; round < maxRounds && stale > 0.5; round++ {
 		jumped := 0.0
 		for i := range p.states {
 			if err := p.failure(); err != nil {
@@ -154,7 +153,7 @@ func (p *population) move() error {
 			if p.jump.try(&p.states[i]) {
 				jumped += 1 / size
 			}
-			if (i+round)%4 == 0 {
+			if (i+round)%6 == 0 {
 				p.tryOwnMove(&p.states[i])
 			}
 		}
@@ -185,7 +184,7 @@ func subsamples(model models.Model) (levels []subsample) {
 		n := part.Observations() / shrinkage
 		model = part.Subsample(n)
 		scale := float64(whole.Observations()) / float64(n)
-		levels = append([]subsample{{model, scale, 1 / (SubFactor * scale)}}, levels...)
+		levels = append([]subsample{{model, scale, 0.6 / scale}}, levels...)
 	}
 	return levels
 }

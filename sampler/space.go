@@ -23,7 +23,9 @@ type space struct {
 	logScale float64
 }
 
-var Bend = 0.05
+// bend adds a cubic term to the logistic function's argument, which makes it much like the normal
+// distribution function. A density that reaches a bound then has short tails in u, which proposals cover.
+const bend = 0.06
 
 type bounds int
 
@@ -90,7 +92,7 @@ func (s *space) constrain(x, u, scratch []float64) (logJacobian float64) {
 	copy(exponentials, u)
 	for i := range s.scalars {
 		if c := &s.scalars[i]; c.bounds == twoBounds {
-			exponentials[c.free] *= 1 + Bend*u[c.free]*u[c.free]
+			exponentials[c.free] *= 1 + bend*u[c.free]*u[c.free]
 		}
 	}
 	vec.Exp(exponentials, exponentials)
@@ -107,7 +109,7 @@ func (s *space) constrain(x, u, scratch []float64) (logJacobian float64) {
 			}
 		case twoBounds:
 			above := 1 / (1 + e)
-			below, stretch := e*above, 1+3*Bend*value*value
+			below, stretch := e*above, 1+3*bend*value*value
 			if value = c.origin + c.width*below; !(value > c.origin && value < c.origin+c.width) {
 				return math.Inf(-1)
 			}
@@ -147,7 +149,7 @@ func (s *space) unconstrain(u, x []float64, rng *rand.Rand) bool {
 			value = math.Log((value - c.origin) * c.width)
 		case twoBounds:
 			logit := math.Log((value - c.origin) / (c.origin + c.width - value))
-			root := math.Sqrt(3 * Bend)
+			root := math.Sqrt(3 * bend)
 			value = 2 / root * math.Sinh(math.Asinh(1.5*root*logit)/3)
 		}
 		u[c.free] = value

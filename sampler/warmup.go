@@ -2,6 +2,7 @@ package sampler
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"math"
 )
@@ -15,8 +16,6 @@ type walker struct {
 	description string
 	iterations  int
 }
-
-var AutoWarm = 1000
 
 // warmUp finds a place to start and tunes a kernel, which it then freezes.
 func warmUp(t *target, p part, options Options) (*walker, error) {
@@ -32,7 +31,7 @@ func warmUp(t *target, p part, options Options) (*walker, error) {
 	}
 	switch method {
 	case Auto:
-		w.iterations = cmp.Or(options.Warmup, AutoWarm)
+		w.iterations = cmp.Or(options.Warmup, 600+100*dim)
 		w.kernel, err = adaptBlend(population, &w.state, w.iterations)
 		w.description = fmt.Sprint(w.kernel)
 	case Metropolis:
@@ -64,7 +63,7 @@ func (w *walker) findStart(p part, method Method) (*population, error) {
 	}
 	w.state.copyFrom(&population.states[w.rng.IntN(len(population.states))])
 	if math.IsInf(w.state.density, -1) {
-		return nil, fmt.Errorf("the model's subsamples allow points that its whole data rule out")
+		return nil, errors.New("the model's subsamples allow points that its whole data rule out")
 	}
 	return population, nil
 }

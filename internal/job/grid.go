@@ -70,12 +70,12 @@ func integrated(result *gridref.Result) *Outcome {
 		document: document{Grid: &gridDoc{result.Shape, number(result.Evaluations), number(result.Error)}},
 		Verdict: report.Verdict{
 			Trusted: result.Converged, Headline: "Converged.",
-			Reason: fmt.Sprintf("A coarser grid puts the error of each mean and sd at no more than %.2g of that sd.", result.Error),
+			Reason: fmt.Sprintf("A coarser grid puts the error of each mean at no more than %.2g of its sd.", result.Error),
 		},
 	}
 	if !result.Converged {
 		o.Verdict.Headline = "Too coarse: do not trust these figures."
-		o.Verdict.Reason = fmt.Sprintf("A mean or sd may be off by %.2g of that sd. Try more --nodes, the default grid, or mcmc run.", result.Error)
+		o.Verdict.Reason = fmt.Sprintf("A mean may be off by %.2g of its sd. Try more --nodes, the default grid, or mcmc run.", result.Error)
 	}
 
 	table := newTable("parameters", "Parameters", "name", "mean", "sd", "5%", "50%", "95%", "mode", "error")

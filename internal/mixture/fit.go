@@ -31,7 +31,7 @@ func (f *Fitter) Fit(points Cloud, weights []float64, freedom int, rng *rand.Ran
 	vec.Affine(scatter, scatter, 1/f.count, 0)
 	best, bestScore := f.improve([]component{newComponent(NewEllipse(mean, scatter), 1, freedom)}, 2)
 	for size := 2; size <= maxComponents && 2*f.cost(size) < f.count; size *= 2 {
-		candidate, score := f.improve(f.seed(size, freedom, rng), Iter)
+		candidate, score := f.improve(f.seed(size, freedom, rng), 4)
 		if score <= bestScore {
 			break
 		}
@@ -39,8 +39,6 @@ func (f *Fitter) Fit(points Cloud, weights []float64, freedom int, rng *rand.Ran
 	}
 	return newMixture(best)
 }
-
-var Iter = 6
 
 func (f *Fitter) load(points Cloud, weights []float64) {
 	n, dim := points.n, points.dim

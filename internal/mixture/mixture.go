@@ -4,7 +4,6 @@ package mixture
 import (
 	"math"
 	"math/rand/v2"
-	"slices"
 
 	"github.com/mcmc/mcmc/internal/vec"
 )
@@ -34,9 +33,6 @@ func newComponent(e Ellipse, weight float64, freedom int) component {
 	bottom, _ := math.Lgamma(nu / 2)
 	return component{e, weight, freedom, math.Log(weight) + top - bottom - dim/2*math.Log(nu*math.Pi) - e.logVolume}
 }
-
-// Components returns the number of densities in the sum.
-func (m *Mixture) Components() int { return len(m.components) }
 
 // density sets dst to the weighted density over exp(logScale), and spread to 1 + distance²/freedom.
 func (c *component) density(dst, spread []float64, points Cloud, logScale float64) {
@@ -118,9 +114,7 @@ func (m *Mixture) Defended(share float64) *Mixture {
 	for _, c := range m.components {
 		vec.AddScaled(centre, c.centre, c.weight)
 	}
-	components := slices.Clone(m.components)
-	for k, c := range m.components {
-		components[k] = newComponent(c.Ellipse, c.weight*(1-share), c.freedom)
+	for _, c := range m.components {
 		for i := range dim {
 			for j := range i + 1 {
 				within := vec.Dot(c.root[j*dim:][:j+1], c.root[i*dim:])
@@ -128,7 +122,19 @@ func (m *Mixture) Defended(share float64) *Mixture {
 			}
 		}
 	}
-	return newMixture(append(components, newComponent(NewEllipse(centre, covariance), share, freedom)))
+	return m.Blend(newMixture([]component{newComponent(NewEllipse(centre, covariance), 1, freedom)}), share)
+}
+
+// Blend returns the mixture with a share of its weight given to another.
+func (m *Mixture) Blend(other *Mixture, share float64) *Mixture {
+	var components []component
+	for _, c := range m.components {
+		components = append(components, newComponent(c.Ellipse, c.weight*(1-share), c.freedom))
+	}
+	for _, c := range other.components {
+		components = append(components, newComponent(c.Ellipse, c.weight*share, c.freedom))
+	}
+	return newMixture(components)
 }
 
 func newMixture(components []component) *Mixture {

@@ -84,36 +84,45 @@ func divideByGap(set instructionSet) {
 func exp(set instructionSet) {
 	f := declare(set, "exp", "func(dst, a []float64)")
 	dst, a := f.slice("dst"), f.slice("a")
-	f.loop("dst", func() { f.store(dst, exponential(f, f.load(a))) })
+	exp := exponential(f)
+	f.loop("dst", func() { f.store(dst, exp(f.load(a))) })
 	f.end()
 }
 
 func expAffine(set instructionSet) {
 	f := declare(set, "expAffine", "func(dst, a []float64, scale float64, shifts []float64)")
 	dst, a, scale, shifts := f.slice("dst"), f.slice("a"), f.scalar("scale"), f.slice("shifts")
-	f.loop("dst", func() { f.store(dst, exponential(f, f.mulAdd(f.load(a), scale, f.load(shifts)))) })
+	exp := exponential(f)
+	f.loop("dst", func() { f.store(dst, exp(f.mulAdd(f.load(a), scale, f.load(shifts)))) })
 	f.end()
 }
 
-// exponential writes x as n·ln 2 + r, with n a multiple of the instruction set's
-// step, and returns 2ⁿ times the Taylor series of r.
-func exponential(f *function, x vector) vector {
+// exponential returns the body of exp(x). That writes x as n·ln 2 + r, with n a multiple
+// of the instruction set's step, and returns 2ⁿ times the Taylor series of r.
+func exponential(f *function) func(x vector) vector {
 	const ln2High, ln2Low = 6.93147180369123816490e-01, 1.90821492927058770002e-10
 	step, degree := f.expResolution()
-
-	// MIN and MAX return their second operand when it is NaN, so NaN survives.
-	x = f.apply(VMINPD, f.constant(710), f.apply(VMAXPD, f.constant(-750), x))
+	least, most := f.invariant(-750), f.invariant(710)
 	// Adding this pushes all that is finer than a step out of the mantissa.
 	rounder := f.constant(0x1.8p52 * step)
-	rounded := f.mulAdd(f.constant(math.Log2E), x, rounder)
-	n := f.apply(VSUBPD, rounded, rounder)
-	r := f.mulAdd(f.constant(-ln2Low), n, f.mulAdd(f.constant(-ln2High), n, x))
-
-	series := f.constant(1 / math.Gamma(float64(degree+1)))
-	for k := degree - 1; k >= 0; k-- {
-		series = f.mulAdd(series, r, f.constant(1/math.Gamma(float64(k+1))))
+	log2e, high, low := f.invariant(math.Log2E), f.invariant(ln2High), f.invariant(ln2Low)
+	var inverseFactorials []func() vector
+	for k := range degree + 1 {
+		inverseFactorials = append(inverseFactorials, f.invariant(1/math.Gamma(float64(k+1))))
 	}
-	return f.timesPowerOfTwo(f, series, n, rounded)
+	return func(x vector) vector {
+		// MIN and MAX return their second operand when it is NaN, so NaN survives.
+		r := f.apply(VMINPD, most(), f.apply(VMAXPD, least(), x))
+		rounded := f.mulAdd(f.copy(r), log2e(), rounder)
+		n := f.apply(VSUBPD, rounded, rounder)
+		VFNMADD231PD(high(), n, r)
+		VFNMADD231PD(low(), n, r)
+		series := f.copy(inverseFactorials[degree]())
+		for k := degree - 1; k >= 0; k-- {
+			series = f.mulAdd(series, r, inverseFactorials[k]())
+		}
+		return f.timesPowerOfTwo(f, series, n, rounded)
+	}
 }
 
 // splitProduct multiplies mantissas and adds exponents, so that a long product
@@ -123,11 +132,12 @@ func splitProduct(set instructionSet) {
 	f := declare(set, "splitProduct", "func(a []float64) (mantissa float64, exponent int, least, sum float64)")
 	a, one, fraction := f.slice("a"), f.constant(1), f.bits(1<<52-1)
 	mantissa, exponent, least, sum := f.constant(1), f.bits(0), f.constant(1), f.bits(0)
+	bias := f.bits(1023)
 	f.loop("a", func() {
 		x, unbiased := f.loadOr(a, one), f.register()
 		VMULPD(f.apply(VORPD, f.apply(VANDPD, x, fraction), one), mantissa, mantissa)
 		VPSRLQ(U8(52), x, unbiased)
-		VPADDQ(f.apply(VPSUBQ, unbiased, f.bits(1023)), exponent, exponent)
+		VPADDQ(f.apply(VPSUBQ, unbiased, bias), exponent, exponent)
 		VMINPD(x, least, least)
 		VADDPD(x, sum, sum)
 	})

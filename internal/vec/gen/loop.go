@@ -111,6 +111,16 @@ func (f *function) constant(x float64) vector { return f.bits(math.Float64bits(x
 
 func (f *function) bits(pattern uint64) vector { return f.broadcast(table(pattern)) }
 
+// invariant returns a constant for a loop that has many. AVX-512 has the registers
+// to hold them all; AVX2 loads each where it is used.
+func (f *function) invariant(x float64) func() vector {
+	if f.lanes() < 8 {
+		return func() vector { return f.constant(x) }
+	}
+	held := f.constant(x)
+	return func() vector { return held }
+}
+
 // apply returns a op b.
 func (f *function) apply(op func(...Op), a, b vector) vector {
 	v := f.register()
