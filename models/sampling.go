@@ -1,0 +1,83 @@
+package models
+
+import (
+	"encoding"
+	"math/rand/v2"
+)
+
+// A Differentiable model gives its gradient, which NUTS needs.
+type Differentiable interface {
+	// Gradient returns what LogDensity does, and sets dst to the gradient of their sum in
+	// natural units. Where the sum is -Inf, dst may hold anything.
+	Gradient(dst, x []float64) (prior, likelihood float64)
+}
+
+// A Starter knows where chains should set out from, such as a user's initial values.
+type Starter interface {
+	// Start sets dst to a point of positive density, which should differ from call to call.
+	Start(dst []float64, rng *rand.Rand) error
+}
+
+// A Stepper has a sampler of its own, such as a sweep over full conditionals, which
+// the default sampler prefers to its general ones.
+type Stepper interface {
+	// NewKernel returns a kernel for one chain, or nil if the general samplers suit this
+	// model better. The kernel takes all its randomness from rng.
+	NewKernel(settings KernelSettings, rng *rand.Rand) (Kernel, error)
+}
+
+// KernelSettings are what a run asks of a [Kernel].
+type KernelSettings struct {
+	// Power is what the likelihood is raised to: one, except for WBIC.
+	Power float64
+	// Warmup is the number of iterations to tune for. Zero leaves it to the kernel.
+	Warmup int
+}
+
+// A Kernel is one chain's Markov transition, with the place where the chain stands.
+//
+// Between any two calls, a new kernel that is given this one's marshalled state and
+// the state of its random stream must go on exactly as this one does.
+type Kernel interface {
+	// Warm does one iteration of warm-up, and reports whether tuning is over. Its choices
+	// may depend on counts of work but not on the clock, so that a seed fixes the draws.
+	Warm() (done bool, err error)
+
+	// Step makes a transition that leaves the posterior invariant, and sets dst to the new point.
+	Step(dst []float64) (Transition, error)
+
+	// String says what warm-up settled on.
+	String() string
+
+	encoding.BinaryMarshaler
+	encoding.BinaryUnmarshaler
+}
+
+// A Transition describes one step of a [Kernel].
+type Transition struct {
+	// Prior and Likelihood are what LogDensity returns at the new point.
+	Prior, Likelihood float64
+	// Divergent says that a trajectory broke down, so the chain may be missing part of the posterior.
+	Divergent bool
+}
+
+// A Reporter shows users other quantities than the coordinates that it is sampled in: a choice
+// of them, functions of them, or draws that depend on them. Summaries and verdicts are of these.
+type Reporter interface {
+	// Reported describes the quantities, or returns nil if they are the parameters.
+	// One that has the name of a coordinate must be that coordinate.
+	Reported() []Param
+
+	// Report sets dst to the quantities at x.
+	Report(dst, x []float64, rng *rand.Rand)
+}
+
+// Reported returns the quantities that users of any model are shown.
+func Reported(m Model) []Param {
+	if r, ok := m.(Reporter); ok {
+		if reported := r.Reported(); reported != nil {
+			return reported
+		}
+	}
+	return m.Params()
+}
