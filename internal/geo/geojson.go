@@ -1,0 +1,170 @@
+package geo
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"github.com/mcmc/mcmc/models"
+)
+
+// An object is any GeoJSON object: a collection, a feature or a geometry.
+type object struct {
+	Type        string
+	Features    []object
+	Geometry    *object
+	Geometries  []object
+	Coordinates json.RawMessage
+	Properties  map[string]json.RawMessage
+	// CRS is how files older than RFC 7946, and GDAL still, say that coordinates are not degrees.
+	CRS struct{ Properties struct{ Name string } }
+}
+
+// A position is a place's coordinates. Pointers tell null from zero.
+type position []*float64
+
+func (p position) xy() (x, y float64, err error) {
+	if len(p) < 2 || p[0] == nil || p[1] == nil {
+		return 0, 0, errors.New("a position needs two numbers")
+	}
+	return *p[0], *p[1], nil
+}
+
+// decoded returns a file's text as UTF-8, without any byte-order mark.
+func decoded(content []byte) []byte {
+	text, _, _ := transform.Bytes(unicode.BOMOverride(transform.Nop), content) // what cannot be decoded fails as JSON
+	return text
+}
+
+func isJSON(content []byte) bool {
+	return bytes.HasPrefix(bytes.TrimSpace(decoded(content[:min(len(content), 1024)])), []byte("{"))
+}
+
+// parseGeoJSON returns a file's features, and whether their coordinates are degrees.
+// A bare geometry counts as one feature.
+func parseGeoJSON(file models.File) (features []object, geographic bool, err error) {
+	text := decoded(file.Content)
+	var root object
+	if err := json.Unmarshal(text, &root); err != nil {
+		var offset int64
+		if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
+			offset = syntax.Offset
+		} else if mismatch, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
+			offset, err = mismatch.Offset, fmt.Errorf("%s cannot be a JSON %s", strings.ToLower(mismatch.Field), mismatch.Value)
+		}
+		return nil, false, fmt.Errorf("%s:%d: this is not GeoJSON: %w", file.Name, 1+bytes.Count(text[:offset], []byte("\n")), err)
+	}
+	switch root.Type {
+	case "":
+		return nil, false, fmt.Errorf(`%s: this is not GeoJSON: it has no "type"`, file.Name)
+	case "FeatureCollection":
+		features = root.Features
+	case "Feature":
+		features = []object{root}
+	default:
+		features = []object{{Geometry: &root}}
+	}
+	// EPSG numbers its systems of longitude and latitude from 4000 to 4999, with few exceptions.
+	name := root.CRS.Properties.Name
+	code := name[strings.LastIndexAny(name, ":/")+1:]
+	degrees := name == "" || strings.HasPrefix(code, "CRS") || len(code) == 4 && code[0] == '4' || code == "6668" || code == "7844"
+	return features, degrees, nil
+}
+
+// parts returns the geometries of a feature, with collections opened.
+func (o *object) parts() (parts []*object) {
+	switch {
+	case o == nil:
+		return nil
+	case o.Geometry != nil:
+		return o.Geometry.parts()
+	case o.Coordinates != nil:
+		return []*object{o}
+	}
+	for i := range o.Geometries {
+		parts = append(parts, o.Geometries[i].parts()...)
+	}
+	return parts
+}
+
+// shapes returns the coordinates of a feature whose geometries are all of one type, or of its Multi form.
+func shapes[Shape any](feature *object, kind string) ([]Shape, error) {
+	var all []Shape
+	for _, part := range feature.parts() {
+		several := make([]Shape, 1)
+		var err error
+		switch part.Type {
+		case kind:
+			err = json.Unmarshal(part.Coordinates, &several[0])
+		case "Multi" + kind:
+			err = json.Unmarshal(part.Coordinates, &several)
+		default:
+			return nil, fmt.Errorf("it is a %.40s, but must be a %s or Multi%[2]s", part.Type, kind)
+		}
+		if err != nil {
+			return nil, fmt.Errorf("its coordinates are not those of a %s", part.Type)
+		}
+		all = append(all, several...)
+	}
+	if len(all) == 0 {
+		return nil, errors.New("it has no geometry; give it one or remove it")
+	}
+	return all, nil
+}
+
+func (o *object) label() string {
+	keys := slices.Sorted(maps.Keys(o.Properties))
+	for _, header := range labelHeaders() {
+		for _, key := range keys {
+			if !strings.EqualFold(key, header) {
+				continue
+			}
+			var text string
+			if json.Unmarshal(o.Properties[key], &text) != nil {
+				return string(o.Properties[key])
+			}
+			return text
+		}
+	}
+	return ""
+}
+
+func readFeatures(file models.File) (Places, error) {
+	features, geographic, err := parseGeoJSON(file)
+	if err != nil {
+		return Places{}, err
+	}
+	places := Places{Geographic: geographic, file: file.Name, isGeoJSON: true}
+	for n, feature := range features {
+		points, err := shapes[position](&feature, "Point")
+		if err != nil {
+			return Places{}, featureError(file, n, err)
+		}
+		for _, point := range points {
+			x, y, err := point.xy()
+			if err != nil {
+				return Places{}, featureError(file, n, err)
+			}
+			places.Add(x, y)
+			places.positions, places.Labels = append(places.positions, n+1), append(places.Labels, feature.label())
+		}
+	}
+	if places.Len() == 0 {
+		return Places{}, fmt.Errorf("%s: the file has no points", file.Name)
+	}
+	if slices.Max(places.Labels) == "" {
+		places.Labels = nil
+	}
+	return places, nil
+}
+
+func featureError(file models.File, index int, err error) error {
+	return fmt.Errorf("%s: feature %d: %w", file.Name, index+1, err)
+}
