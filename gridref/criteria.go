@@ -11,13 +11,14 @@ import (
 	"github.com/mcmc/mcmc/models"
 )
 
-var errNotPointwise = errors.New("the model does not give the likelihood of each observation; see models.Pointwise")
-
 // WAIC computes the criterion for a [models.Pointwise] model. Its MCSE fields hold the grid's errors.
 func (r *Result) WAIC(ctx context.Context) (diagnostics.WAIC, error) {
 	var terms, penalties, errs []float64
 	totalError := 0.0
 	for n, one := range r.refinements {
+		if len(r.refinements) > 1 && len(r.factors[n].Observations) == 0 {
+			continue
+		}
 		waic, err := one.waic(ctx)
 		if err != nil || len(r.refinements) == 1 {
 			return waic, err
@@ -29,6 +30,9 @@ func (r *Result) WAIC(ctx context.Context) (diagnostics.WAIC, error) {
 			terms[i], penalties[i], errs[i] = waic.Pointwise[k], waic.PointwiseP[k], waic.PointwiseMCSE[k]
 		}
 		totalError += waic.MCSE
+	}
+	if terms == nil {
+		return diagnostics.WAIC{}, pointwise.ErrUnavailable
 	}
 	waic := diagnostics.NewWAIC(terms, penalties)
 	waic.PointwiseMCSE, waic.MCSE = errs, totalError
@@ -89,7 +93,7 @@ func (r *Result) Predictive(ctx context.Context, future models.Model) ([]float64
 func WBIC(ctx context.Context, model models.Model, options Options) (wbic Estimate, err error) {
 	data, ok := model.(models.Pointwise)
 	if !ok {
-		return wbic, errNotPointwise
+		return wbic, pointwise.ErrUnavailable
 	}
 	power := diagnostics.WBICTemperature(data.Observations())
 	result, err := integrate(ctx, model, options, power)

@@ -9,6 +9,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math"
 
 	"github.com/mcmc/mcmc/models"
 )
@@ -26,6 +27,8 @@ const (
 	maxWork, refinementWork = 1e12, 4e10
 	// trustedError is the most error, in standard deviations, of a result that counts as converged.
 	trustedError = 0.03
+	// interpolationError is the least error claimed for a quantile, which lies between nodes, in the same units.
+	interpolationError = 5e-4
 )
 
 // ErrTooLarge is why a grid that would not finish is refused.
@@ -113,8 +116,8 @@ func (r *Result) add(one refinement) {
 	relative := one.error()
 	_, quantileChanges := one.fine.changeFrom(one.coarse)
 	for i, s := range one.fine.summaries {
-		moments := relative * s.SD.Value
-		quantiles := max(moments, one.margin*quantileChanges[i])
+		moments := max(relative*s.SD.Value, 1e-14*math.Abs(s.Mean.Value))
+		quantiles := max(moments, one.margin*quantileChanges[i], interpolationError*s.SD.Value)
 		s.Mean.Error, s.SD.Error = moments, sdAllowance*moments
 		s.Q5.Error, s.Q50.Error, s.Q95.Error = quantiles, quantiles, quantiles
 		r.Summaries, r.Shape = append(r.Summaries, s), append(r.Shape, len(one.fine.axes[i].x))

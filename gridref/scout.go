@@ -128,31 +128,44 @@ func (a axis) shortfall(heights []float64, k int) float64 {
 // narrow returns the stretches around the nodes that may reach a floor, out to the nearest nodes that
 // may not. If one of them ends an interval, an earlier round cut too close, so it grows again.
 func (a axis) narrow(heights []float64, floor float64, dimension int) (narrower domain, grew bool) {
+	// A mode may hide just beside another, between nodes, so no round closes in by more than this.
+	const mostZoom = 4
+	// A lesser peak may be sharper than the highest, on every axis.
+	mayReach := func(k int) bool { return heights[k]+float64(dimension)*a.shortfall(heights, k) >= floor }
 	narrower, whole := a.domain, newDomain(a.param).intervals[0]
 	narrower.intervals = nil
 	for n, in := range a.intervals {
-		for k := a.starts[n]; k < a.starts[n+1]; k++ {
-			// A lesser peak may be sharper than the highest, on every axis.
-			if heights[k]+float64(dimension)*a.shortfall(heights, k) < floor {
+		from, to := a.starts[n], a.starts[n+1]
+		for first := from; first < to; first++ {
+			if !mayReach(first) {
 				continue
 			}
-			around := interval{low: max(in.low-(in.high-in.low)/4, whole.low), high: min(in.high+(in.high-in.low)/4, whole.high)}
-			if k > a.starts[n] {
-				around.low = a.t[k-1]
+			last := first
+			for last+1 < to && mayReach(last+1) {
+				last++
 			}
-			if k+1 < a.starts[n+1] {
-				around.high = a.t[k+1]
+			room := max(1, ((to-from)/mostZoom-(last-first))/2)
+			around := interval{low: a.t[max(first-room, from)], high: a.t[min(last+room, to-1)]}
+			if first == from {
+				around.low = max(in.low-(in.high-in.low)/4, whole.low)
 			}
-			grew = grew || around.low < in.low || around.high > in.high
-			for len(narrower.intervals) > 0 && narrower.intervals[len(narrower.intervals)-1].high >= around.low {
-				last := narrower.intervals[len(narrower.intervals)-1]
-				around = interval{low: min(last.low, around.low), high: max(last.high, around.high)}
-				narrower.intervals = narrower.intervals[:len(narrower.intervals)-1]
+			if last == to-1 {
+				around.high = min(in.high+(in.high-in.low)/4, whole.high)
 			}
-			narrower.intervals = append(narrower.intervals, around)
+			grew, first = grew || around.low < in.low || around.high > in.high, last
+			narrower.intervals = joined(narrower.intervals, around)
 		}
 	}
 	return narrower, grew
+}
+
+// joined appends an interval to some that ascend, as one with any that it touches.
+func joined(intervals []interval, next interval) []interval {
+	for len(intervals) > 0 && intervals[len(intervals)-1].high >= next.low {
+		last := intervals[len(intervals)-1]
+		next, intervals = interval{low: min(last.low, next.low), high: max(last.high, next.high)}, intervals[:len(intervals)-1]
+	}
+	return append(intervals, next)
 }
 
 // recentred keeps the stretch of an unbounded parameter centred on its peak, and no wider than its domain.

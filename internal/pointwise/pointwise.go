@@ -8,11 +8,14 @@ import (
 	"github.com/mcmc/mcmc/models"
 )
 
+// ErrUnavailable is why a model has no criteria.
+var ErrUnavailable = errors.New("the model does not give the likelihood of each observation; see models.Pointwise")
+
 // LogLik reads a model's terms at points that lie chain after chain.
 func LogLik(model models.Model, points models.Points, chains int) (diagnostics.LogLik, error) {
 	whole, ok := model.(models.Pointwise)
 	if !ok {
-		return diagnostics.LogLik{}, errors.New("the model does not give the likelihood of each observation; see models.Pointwise")
+		return diagnostics.LogLik{}, ErrUnavailable
 	}
 	return diagnostics.LogLik{
 		Chains: chains, Draws: points.Len() / chains, Observations: whole.Observations(),
