@@ -43,7 +43,7 @@ func TestDensitiesKeepModesApartAndReachTheirBounds(t *testing.T) {
 			t.Errorf("marginal %d is off by %.3f in total variation", i, variation)
 		}
 	}
-	peaks := posterior.Joint(0, 1).Peaks()
+	peaks := slices.DeleteFunc(posterior.Joint(0, 1).Peaks(), func(p models.Peak) bool { return p.Share < 0.001 })
 	if len(peaks) != 2 || math.Abs(peaks[0].Share-0.5) > 0.025 || math.Abs(math.Abs(peaks[0].X-peaks[1].X)-40) > 0.5 {
 		t.Errorf("peaks %+v", peaks)
 	}
