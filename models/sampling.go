@@ -32,6 +32,8 @@ type KernelSettings struct {
 	Power float64
 	// Warmup is the number of iterations to tune for. Zero leaves it to the kernel.
 	Warmup int
+	// Start is where the caller asks every chain to set out from, or nil.
+	Start []float64
 }
 
 // A Kernel is one chain's Markov transition, with the place where the chain stands.
@@ -59,6 +61,31 @@ type Transition struct {
 	Prior, Likelihood float64
 	// Divergent says that a trajectory broke down, so the chain may be missing part of the posterior.
 	Divergent bool
+	// Trajectory is filled in by a [Hamiltonian] kernel.
+	Trajectory Trajectory
+}
+
+// A Trajectory describes one step of NUTS, as Stan does.
+type Trajectory struct {
+	// Acceptance is the mean chance of accepting the trajectory's points.
+	Acceptance, StepSize float64
+	Depth, Leapfrogs     int
+	// Energy is the Hamiltonian at the new point.
+	Energy float64
+}
+
+// A Hamiltonian kernel may sample with NUTS.
+type Hamiltonian interface {
+	// Adaptation returns what warm-up settled on, or nil if that was not NUTS.
+	Adaptation() *Adaptation
+}
+
+// An Adaptation is the tuning of NUTS.
+type Adaptation struct {
+	StepSize float64
+	MaxDepth int
+	// InverseMetric has a row for each free coordinate if it is dense, and otherwise one row: its diagonal.
+	InverseMetric [][]float64
 }
 
 // A Reporter shows users other quantities than the coordinates that it is sampled in: a choice

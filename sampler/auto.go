@@ -6,6 +6,7 @@ import (
 	"math/rand/v2"
 
 	"github.com/mcmc/mcmc/internal/mixture"
+	"github.com/mcmc/mcmc/internal/snapshot"
 	"github.com/mcmc/mcmc/internal/vec"
 )
 
@@ -17,6 +18,8 @@ type blend struct {
 	// The mean number of each move in a draw.
 	jumps, walks, ownMoves float64
 	acceptance             float64
+	// tuning is nil once warm-up is over.
+	tuning *blendTuning
 }
 
 func (b *blend) step(s *state) {
@@ -38,52 +41,74 @@ func (b *blend) String() string {
 	return fmt.Sprintf("jumps from a fitted mixture (%.0f%% accepted), with local steps", 100*b.acceptance)
 }
 
-// adaptBlend refines a tempered population's proposal by rounds of importance sampling, which
+const (
+	maxRefinements = 6
+	// moveTrials is how many states the walk and the model's own move are tried on.
+	moveTrials = 64
+)
+
+// A blendTuning refines a tempered population's proposal by rounds of importance sampling, which
 // show where it is too thin. The chain follows along, and measures how well each move does.
-func adaptBlend(p *population, s *state, perRound int) (*blend, error) {
-	const maxRounds, freedom, flatterShare = 6, 20, 0.05
+type blendTuning struct {
+	*population
+	perRound int
+	// The population, which has duplicates, is the first of the evidence. Each round adds its proposals.
+	evidence       mixture.Cloud
+	importance     []float64
+	size, accepted int
+	refined        bool
+	trials         int
+	moved          float64
+}
+
+func newBlend(p *population, perRound int) *blend {
+	room := len(p.states) + maxRefinements*perRound
+	t := &blendTuning{population: p, perRound: perRound, evidence: mixture.NewCloud(p.dimension(), room), importance: make([]float64, room), size: len(p.states)}
+	for i := range p.states {
+		t.evidence.Set(i, p.states[i].u)
+		t.importance[i] = 0.4
+	}
+	return &blend{jump: p.jump, walk: p.walk, tuning: t}
+}
+
+func (b *blend) adapt(s *state) (done bool) {
+	t := b.tuning
+	if t.refined {
+		return b.apportion()
+	}
 	// A chain sticks wherever the proposal is too thin, and loses little where it is too thick,
 	// so the fit is to a slightly flattened posterior.
-	flatten := 1 - min(0.18, 0.45/math.Sqrt(float64(p.dimension())))
-	b := &blend{jump: p.jump, walk: p.walk}
+	flatten := 1 - min(0.18, 0.45/math.Sqrt(float64(t.dimension())))
+	b.jump.propose()
+	t.evidence.Set(t.size, t.candidate.u)
+	t.importance[t.size] = flatten*t.candidate.density - t.candidate.proposal
+	if t.size++; b.jump.decide(s) {
+		t.accepted++
+	}
+	if made := t.size - len(t.states); made%t.perRound == 0 {
+		b.acceptance, t.accepted = float64(t.accepted)/float64(t.perRound), 0
+		t.refined = b.refine(s, made/t.perRound-1)
+	}
+	return false
+}
 
-	// The population, which has duplicates, is the first of the evidence. Each round adds its proposals.
-	size := len(p.states)
-	cloud, weights := mixture.NewCloud(p.dimension(), size+maxRounds*perRound), make([]float64, size+maxRounds*perRound)
-	for i := range p.states {
-		cloud.Set(i, p.states[i].u)
-		weights[i] = 0.4
+// refine fits the proposal again at the end of a round, and reports whether it is good enough.
+func (b *blend) refine(s *state, round int) bool {
+	const freedom, flatterShare = 20, 0.05
+	t := b.tuning
+	latest := t.importance[t.size-t.perRound : t.size]
+	if math.IsInf(vec.Max(latest), -1) {
+		return true
 	}
-	for round := range maxRounds {
-		latest, accepted := weights[size:size+perRound], 0
-		for i := range latest {
-			if err := p.failure(); err != nil {
-				return nil, err
-			}
-			b.jump.propose()
-			cloud.Set(size+i, p.candidate.u)
-			latest[i] = flatten*p.candidate.density - p.candidate.proposal
-			if b.jump.decide(s) {
-				accepted++
-			}
-		}
-		b.acceptance, size = float64(accepted)/float64(perRound), size+perRound
-		if math.IsInf(vec.Max(latest), -1) {
-			break
-		}
-		efficiency := capWeights(latest)
-		fit := p.fitter.Fit(cloud.Slice(0, size), weights[:size], freedom, p.rng)
-		b.walk.shape, s.proposal = fit, math.NaN()
-		if p.flatter != nil {
-			fit = fit.Blend(p.flatter, flatterShare)
-		}
-		// Each round lowers the bar, since each gains less.
-		if b.jump.use(fit.Defended(defensiveShare)); efficiency > 0.6-0.1*float64(round) {
-			break
-		}
+	efficiency := capWeights(latest)
+	fit := t.fitter.Fit(t.evidence.Slice(0, t.size), t.importance[:t.size], freedom, t.rng)
+	b.walk.shape, s.proposal = fit, math.NaN()
+	if t.flatter != nil {
+		fit = fit.Blend(t.flatter, flatterShare)
 	}
-	b.apportion(p)
-	return b, nil
+	b.jump.use(fit.Defended(defensiveShare))
+	// Each round lowers the bar, since each gains less.
+	return efficiency > 0.6-0.1*float64(round) || round == maxRefinements-1
 }
 
 // capWeights turns log importance weights into weights that sum to their effective number, and returns the
@@ -98,20 +123,40 @@ func capWeights(weights []float64) float64 {
 	return vec.Sum(weights) / float64(len(weights))
 }
 
-// apportion tries the other moves on part of the population, and sets how often each is made:
-// enough jumps that most draws are new, and more of the others the more often jumps fail.
-func (b *blend) apportion(p *population) {
-	const trials, maxJumps, leastShare, goodAcceptance = 64, 6, 0.02, 0.7
-	moved := 0.0
-	for i := range trials {
-		s := &p.states[i*len(p.states)/trials]
-		b.walk.tune(b.walk.try(s), 0.1)
-		if p.tryOwnMove(s) {
-			moved += 1.0 / trials
-		}
+// apportion tries the other moves on one more of the population. After the last it sets how often each
+// is made: enough jumps that most draws are new, and more of the others the more often jumps fail.
+func (b *blend) apportion() (done bool) {
+	const maxJumps, leastShare, goodAcceptance = 6, 0.02, 0.7
+	t := b.tuning
+	s := &t.states[t.trials*len(t.states)/moveTrials]
+	b.walk.tune(b.walk.try(s), 0.1)
+	if t.tryOwnMove(s) {
+		t.moved += 1.0 / moveTrials
+	}
+	if t.trials++; t.trials < moveTrials {
+		return false
 	}
 	failing := max(0, 1-b.acceptance/goodAcceptance)
 	b.jumps = min(max(1, 0.8/b.acceptance+failing), maxJumps)
-	b.walks = leastShare + failing*failing*float64(p.dimension())
-	b.ownMoves = leastShare + failing*moved
+	b.walks = leastShare + failing*failing*float64(t.dimension())
+	b.ownMoves = leastShare + failing*t.moved
+	b.tuning = nil
+	return true
+}
+
+func (b *blend) persist(c *snapshot.Codec) {
+	c.Floats(&b.jumps, &b.walks, &b.ownMoves, &b.acceptance)
+	if snapshot.Pointer(c, &b.tuning, (*blendTuning).persist); b.tuning == nil {
+		b.jump.persist(c)
+		b.walk.persist(c)
+	}
+}
+
+func (t *blendTuning) persist(c *snapshot.Codec) {
+	t.population.persist(c)
+	t.evidence.Persist(c)
+	c.Vectors(&t.importance)
+	c.Ints(&t.size, &t.accepted, &t.trials)
+	c.Floats(&t.moved)
+	c.Bool(&t.refined)
 }

@@ -15,7 +15,7 @@ import (
 
 // LogLik returns the log-likelihoods of a [models.Pointwise] model at the draws, for WAIC and LOO.
 func (r *Result) LogLik() (diagnostics.LogLik, error) {
-	return pointwise.LogLik(r.model, r.Posterior().Points(), r.options.Chains)
+	return pointwise.LogLik(r.model, r.Posterior().Points(), len(r.Coordinates[0]))
 }
 
 // WBIC estimates the widely applicable Bayesian information criterion of a [models.Pointwise] model,
@@ -34,7 +34,7 @@ func WBIC(ctx context.Context, model models.Model, options Options) (wbic, mcse 
 		return 0, 0, fmt.Errorf("the tempered run for WBIC did not converge: %s", result.Verdict.Warnings[0])
 	}
 	wbic, mcse = diagnostics.WBIC(result.LogLikelihood)
-	return wbic / options.power, mcse / options.power, nil
+	return wbic, mcse, nil
 }
 
 // maxEvidenceDimension is the most coordinates that a mixture can be expected to fit.
@@ -47,7 +47,7 @@ var ErrTooManyParameters = errors.New("the model has too many parameters for bri
 // It means something only if the prior is proper.
 func (r *Result) LogEvidence(ctx context.Context) (logEvidence, se float64, err error) {
 	// Chains use the low streams.
-	rng, draws := NewRand(r.options.Seed, math.MaxUint64), r.Draws
+	rng, draws := NewRand(r.options.Seed, math.MaxUint64), r.Coordinates
 	for _, factor := range models.Factors(r.model) {
 		t, dim := newTarget(ctx, factor.Model, rng), models.Dimension(factor.Model.Params())
 		if dim > maxEvidenceDimension {

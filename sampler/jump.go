@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/mcmc/mcmc/internal/mixture"
+	"github.com/mcmc/mcmc/internal/snapshot"
 	"github.com/mcmc/mcmc/models"
 )
 
@@ -50,6 +51,13 @@ func (j *jump) decide(s *state) (accepted bool) {
 func (j *jump) try(s *state) (accepted bool) {
 	j.propose()
 	return j.decide(s)
+}
+
+func (j *jump) persist(c *snapshot.Codec) {
+	snapshot.Pointer(c, &j.proposal, (*mixture.Mixture).Persist)
+	j.batch.Persist(c)
+	c.Vectors(&j.densities)
+	c.Ints(&j.used)
 }
 
 // tryOwnMove makes the model's own move, if it has one.

@@ -5,32 +5,45 @@ import (
 	"math/rand/v2"
 
 	"github.com/mcmc/mcmc/internal/mixture"
+	"github.com/mcmc/mcmc/internal/snapshot"
 	"github.com/mcmc/mcmc/internal/vec"
 )
 
-// adaptMetropolis learns a walk's covariance in windows that double in length, each
+// A metropolis learns a walk's covariance in windows that double in length, each
 // forgetting the one before, and its scale all along. The last part tunes only the scale.
-func adaptMetropolis(t *target, s *state, iterations int) (*walk, error) {
-	dim := t.dimension()
-	w := newWalk(t, axes(nil))
-	learnUntil := iterations * 4 / 5
-	seen := newMoments(dim)
-	for i, sinceChange, window := 0, 0, 25+5*dim; i < iterations; i++ {
-		if err := t.failure(); err != nil {
-			return nil, err
+type metropolis struct {
+	*walk
+	seen                                  *moments
+	iterations, done, sinceChange, window int
+}
+
+func newMetropolis(t *target, iterations int) *metropolis {
+	return &metropolis{walk: newWalk(t, axes(nil)), seen: newMoments(t.dimension()), iterations: iterations, window: 25 + 5*t.dimension()}
+}
+
+func (m *metropolis) adapt(s *state) (done bool) {
+	m.done++
+	m.sinceChange++
+	m.tune(m.try(s), 2/math.Sqrt(float64(m.sinceChange)+3))
+	m.seen.add(s.u)
+	// A window that would leave too little for the next one runs to the end instead.
+	if learnUntil := m.iterations * 4 / 5; m.done == learnUntil || m.sinceChange == m.window && m.done+2*m.window <= learnUntil {
+		if learnt := m.seen.shape(); learnt != nil {
+			m.walk = newWalk(m.target, learnt)
 		}
-		sinceChange++
-		w.tune(w.try(s), 2/math.Sqrt(float64(sinceChange)+3))
-		seen.add(s.u)
-		// A window that would leave too little for the next one runs to the end instead.
-		if i+1 == learnUntil || sinceChange == window && i+2*window < learnUntil {
-			if learnt := seen.shape(); learnt != nil {
-				w = newWalk(t, learnt)
-			}
-			seen, sinceChange, window = newMoments(dim), 0, 2*window
-		}
+		m.seen, m.sinceChange, m.window = newMoments(m.dimension()), 0, 2*m.window
 	}
-	return w, nil
+	return m.done == m.iterations
+}
+
+func (m *metropolis) String() string { return "random-walk Metropolis" }
+
+func (m *metropolis) persist(c *snapshot.Codec) {
+	m.walk.persist(c)
+	if c.Ints(&m.done, &m.sinceChange, &m.window); m.done < m.iterations {
+		c.Floats(&m.seen.count)
+		c.Vectors(&m.seen.mean, &m.seen.squares, &m.seen.products)
+	}
 }
 
 // axes is a shape without correlations, given by its standard deviations. Nil means ones.

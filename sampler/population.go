@@ -2,8 +2,10 @@ package sampler
 
 import (
 	"math"
+	"slices"
 
 	"github.com/mcmc/mcmc/internal/mixture"
+	"github.com/mcmc/mcmc/internal/snapshot"
 	"github.com/mcmc/mcmc/internal/vec"
 	"github.com/mcmc/mcmc/models"
 )
@@ -19,10 +21,30 @@ const (
 	defensiveShare = 0.03
 )
 
+// What a population does next.
+const (
+	entering = iota
+	scattering
+	reevaluating
+	reweighting
+	jumping
+	walking
+)
+
 // A population finds a posterior's modes, and their weights, by sequential Monte Carlo. It sets
 // out from a wide density and is tempered in stages, each of which reweights, resamples and moves it.
 type population struct {
 	*target
+	search *search
+	// levels are growing parts of the data, ending with the whole. Each takes some stages.
+	levels     []subsample
+	wholePower float64
+
+	// The task has come to states[next], in some round of moves.
+	task, level, stage, round, next int
+	// stale is the share of the states that are still copies, and jumped the share that this round has moved.
+	stale, jumped float64
+
 	states, spare       []state
 	cloud               mixture.Cloud
 	logWeights, weights []float64
@@ -35,40 +57,66 @@ type population struct {
 	walk    *walk
 }
 
-// temper returns a population that stands for the posterior.
-func temper(t *target, subsamples []subsample, given []float64) (*population, error) {
+func newPopulation(t *target, p part) *population {
 	size := 150 + 50*t.dimension()
-	p := &population{
-		target: t, states: t.newStates(size), spare: t.newStates(size), cloud: mixture.NewCloud(t.dimension(), size),
+	return &population{
+		target: t, search: newSearch(t, p.start), levels: append(slices.Clip(p.subsamples), subsample{p.model, 1, 1}), wholePower: t.power,
+		states: t.newStates(size), spare: t.newStates(size), cloud: mixture.NewCloud(t.dimension(), size),
 		logWeights: make([]float64, size), weights: make([]float64, size), gains: make([]float64, size),
 		jump: newJump(t), walk: newWalk(t, nil),
 	}
-	whole, power := subsample{t.model, 1, 1}, t.power
-	for i, level := range append(subsamples[:len(subsamples):len(subsamples)], whole) {
-		t.model, t.power = models.Private(level.model), power*level.scale
-		if i == 0 {
-			if err := t.scatter(p.states, given); err != nil {
-				return nil, err
-			}
-		} else {
-			p.reevaluate()
-		}
-		for stage := 1; t.beta < level.untilBeta; stage++ {
-			p.reweight(level.untilBeta, stage == maxStages)
-			if err := p.renew(); err != nil {
-				return nil, err
-			}
-		}
-	}
-	return p, nil
 }
 
-// reevaluate weights the states for a change in the data that the model sees.
+// advance works on one state at most, and reports whether the population now stands for the posterior.
+func (p *population) advance() (done bool, err error) {
+	switch p.task {
+	case entering:
+		if p.useLevel(); p.level == 0 {
+			p.task = scattering
+		} else {
+			p.task = reevaluating
+		}
+	case scattering:
+		if done, err = p.search.advance(p.states); done {
+			p.task = reweighting
+		}
+	case reevaluating:
+		p.reevaluate()
+	case reweighting:
+		if limit := p.levels[p.level].untilBeta; p.beta < limit {
+			p.stage++
+			p.reweight(limit, p.stage == maxStages)
+			p.renew()
+			p.task, p.round, p.stale, p.jumped = jumping, 0, 1, 0
+		} else if p.level < len(p.levels)-1 {
+			p.task, p.level, p.stage = entering, p.level+1, 0
+		} else {
+			return true, nil
+		}
+	default:
+		p.move()
+	}
+	return false, err
+}
+
+func (p *population) useLevel() {
+	level := p.levels[p.level]
+	p.model, p.power = models.Private(level.model), p.wholePower*level.scale
+}
+
+// passed moves on to the next state, and reports whether all have had their turn.
+func (p *population) passed() bool {
+	p.next = (p.next + 1) % len(p.states)
+	return p.next == 0
+}
+
+// reevaluate weights a state for a change in the data that the model sees.
 func (p *population) reevaluate() {
-	for i := range p.states {
-		before := p.states[i].density
-		p.evaluate(&p.states[i])
-		p.logWeights[i] = p.states[i].density - before
+	s := &p.states[p.next]
+	before := s.density
+	p.evaluate(s)
+	if p.logWeights[p.next] = s.density - before; p.passed() {
+		p.task = reweighting
 	}
 }
 
@@ -114,8 +162,8 @@ func exponentiate(weights []float64) float64 {
 	return sum * sum / vec.Dot(weights, weights)
 }
 
-// renew fits a proposal to the weighted states, resamples them, and moves the copies apart.
-func (p *population) renew() error {
+// renew fits a proposal to the weighted states, and resamples them.
+func (p *population) renew() {
 	for i := range p.states {
 		p.cloud.Set(i, p.states[i].u)
 	}
@@ -137,37 +185,48 @@ func (p *population) renew() error {
 		p.spare[i].proposal = p.gains[k]
 	}
 	p.states, p.spare = p.spare, p.states
-	return p.move()
 }
 
 // move goes on until most states are as good as new: a jump does that at once, and a walk by degrees.
-func (p *population) move() error {
+func (p *population) move() {
 	const maxRounds, poorJumps = 12, 0.3
-	size, dim := float64(len(p.states)), p.dimension()
-	for round, stale := 0, 1.0; round < maxRounds && stale > 0.5; round++ {
-		jumped := 0.0
-		for i := range p.states {
-			if err := p.failure(); err != nil {
-				return err
-			}
-			if p.jump.try(&p.states[i]) {
-				jumped += 1 / size
-			}
-			if (i+round)%6 == 0 {
-				p.tryOwnMove(&p.states[i])
-			}
+	if s := &p.states[p.next]; p.task == jumping {
+		if p.jump.try(s) {
+			p.jumped += 1 / float64(len(p.states))
 		}
-		if stale *= 1 - jumped; jumped >= poorJumps {
-			continue
+		if (p.next+p.round)%6 == 0 {
+			p.tryOwnMove(s)
 		}
-		for i := range p.states {
-			for range 1 + dim/4 {
-				p.walk.tune(p.walk.try(&p.states[i]), 0.05)
-			}
+	} else {
+		for range 1 + p.dimension()/4 {
+			p.walk.tune(p.walk.try(s), 0.05)
 		}
-		stale *= 0.95
 	}
-	return nil
+	if !p.passed() {
+		return
+	}
+	if p.task == walking {
+		p.stale *= 0.95
+	} else if p.stale *= 1 - p.jumped; p.jumped < poorJumps {
+		p.task = walking
+		return
+	}
+	if p.task, p.round, p.jumped = jumping, p.round+1, 0; p.round == maxRounds || p.stale <= 0.5 {
+		p.task = reweighting
+	}
+}
+
+func (p *population) persist(c *snapshot.Codec) {
+	if c.Ints(&p.task, &p.level, &p.stage, &p.round, &p.next); c.Loading() {
+		p.useLevel()
+	}
+	c.Floats(&p.stale, &p.jumped)
+	c.Vectors(&p.logWeights)
+	snapshot.Slice(c, &p.states, (*state).persist)
+	snapshot.Pointer(c, &p.flatter, (*mixture.Mixture).Persist)
+	p.search.persist(c)
+	p.jump.persist(c)
+	p.walk.persist(c)
 }
 
 // A subsample stands in for the data until beta is so high that its noise would matter.

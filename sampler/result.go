@@ -2,94 +2,140 @@ package sampler
 
 import (
 	"fmt"
+	"sync"
 
 	"github.com/mcmc/mcmc/diagnostics"
 	"github.com/mcmc/mcmc/internal/density"
 	"github.com/mcmc/mcmc/models"
 )
 
-// A Result holds a run's draws and what the diagnostics make of them.
-// Names, Draws and Summaries have one entry for each coordinate.
+// A Result holds a run's draws and what the diagnostics make of them. Names, Draws and Summaries have
+// one entry for each reported quantity. Those are the coordinates, unless the model is a [models.Reporter].
 type Result struct {
 	Names     []string
 	Draws     []diagnostics.Draws
 	Summaries []diagnostics.Summary
-	// Verdict says whether the summaries meet the Targets.
+	// Verdict says whether the summaries meet the Targets, and no step went wrong. Mixed says the former alone.
 	Verdict diagnostics.Verdict
+	Mixed   bool
 	Targets diagnostics.Targets
 
+	// Coordinates holds the draws of each of the model's coordinates.
+	Coordinates []diagnostics.Draws
 	// LogDensity is the log prior plus the log likelihood of each draw, in natural units.
-	LogDensity    diagnostics.Draws
+	LogDensity diagnostics.Draws
+	// LogLikelihood is NaN for the draws that a [Journal] gave back.
 	LogLikelihood diagnostics.Draws
+	// Statistics holds the draws of each of [Layout.Statistics].
+	Statistics map[string]diagnostics.Draws
 
-	// Description says which kernel the first chain settled on.
-	Description string
-	// Warmup is the number of iterations that tuned each chain.
-	Warmup int
-	// Evaluations counts the calls of the model by all chains, warm-up included.
-	Evaluations int
+	// Length is the number of draws that each chain made. The result holds, and is of, every Stride-th
+	// of them. That is all of them, except in a very long run with [Options.BoundMemory].
+	Length, Stride int
 
-	model     models.Model
-	posterior models.Posterior
-	options   Options
+	// Chains has each chain's account of itself. Description and Warmup are those
+	// of the first, and Evaluations and Divergences are the sums over all.
+	Chains                           []Account
+	Description                      string
+	Warmup, Evaluations, Divergences int
+
+	model               models.Model
+	options             Options
+	posterior, reported models.Posterior
+	// settled says that more draws would not change the verdict.
+	settled bool
 }
 
-// FromDraws returns the result that [Run] gave when it made some draws with the same seed and targets,
-// without the log densities and without what it knew of warm-up.
-func FromDraws(model models.Model, draws []diagnostics.Draws, options Options) (*Result, error) {
-	if dimension := models.Dimension(model.Params()); len(draws) != dimension || dimension == 0 {
-		return nil, fmt.Errorf("there are draws of %d parameters, but the model has %d", len(draws), dimension)
+// Saved is what was kept of a run.
+type Saved struct {
+	// Values has the draws of each of [Layout.Names].
+	Values     []diagnostics.Draws
+	LogDensity diagnostics.Draws
+	// Length, Stride and Chains are as in [Result].
+	Length, Stride int
+	Chains         []Account
+}
+
+// FromSaved returns the result that [Run] gave when it made some draws with the same seed and targets,
+// without the log likelihoods and statistics.
+func FromSaved(model models.Model, saved Saved, options Options) (*Result, error) {
+	layout := NewLayout(model, options)
+	if len(saved.Values) != len(layout.Names) || len(saved.Values) == 0 {
+		return nil, fmt.Errorf("there are draws of %d quantities, but the model has %d", len(saved.Values), len(layout.Names))
 	}
-	options.Chains = len(draws[0])
-	options, err := options.complete(model.Params())
-	if err != nil {
-		return nil, err
+	options.Targets = options.targets()
+	return (&run{model: model, options: options, layout: layout}).diagnose(saved), nil
+}
+
+func (r *run) diagnose(saved Saved) *Result {
+	n := r.layout.Reported
+	result := &Result{
+		Names: r.layout.Names[:n:n], Draws: saved.Values[:n:n], Summaries: diagnostics.SummariseAll(saved.Values[:n]), Targets: r.options.Targets,
+		LogDensity: saved.LogDensity, Length: saved.Length, Stride: saved.Stride, Chains: saved.Chains, model: r.model, options: r.options,
 	}
-	return diagnose(model, draws, options), nil
+	for _, place := range r.layout.coordinates {
+		result.Coordinates = append(result.Coordinates, saved.Values[place])
+	}
+	if len(saved.Chains) > 0 {
+		result.Description, result.Warmup = saved.Chains[0].Description, saved.Chains[0].Warmup
+	}
+	hidden := len(saved.Values) > n
+	result.judge(hidden)
+
+	result.reported = density.FromDraws(models.Reported(r.model), result.Draws, result.Summaries)
+	result.posterior = lazyPosterior{density.FromDraws(r.model.Params(), result.Coordinates, nil), sync.OnceValue(func() models.Posterior {
+		all := append(result.Summaries[:n:n], diagnostics.SummariseAll(saved.Values[n:])...)
+		var summaries []diagnostics.Summary
+		for _, place := range r.layout.coordinates {
+			summaries = append(summaries, all[place])
+		}
+		return density.FromDraws(r.model.Params(), result.Coordinates, summaries)
+	})}
+	return result
 }
 
-func diagnose(model models.Model, draws []diagnostics.Draws, options Options) *Result {
-	r := &Result{Names: models.Names(model.Params()), Draws: draws, Summaries: diagnostics.SummariseAll(draws), Targets: options.Targets, model: model, options: options}
-	r.Verdict = diagnostics.Judge(r.Names, r.Draws, r.Summaries, options.Targets)
-	r.posterior = density.FromDraws(model.Params(), r.Draws, r.Summaries)
-	return r
-}
-
-// newResult diagnoses the draws that every chain has made, and returns nil if there are none.
-func newResult(model models.Model, chains []*chain, options Options) *Result {
-	length := chains[0].length()
+// result diagnoses the draws that every chain has made, and returns nil if there are none.
+func (r *run) result(chains []*chain) *Result {
+	saved := Saved{Length: chains[0].held.seen}
 	for _, c := range chains {
-		length = min(length, c.length())
+		saved.Length, saved.Stride = min(saved.Length, c.held.seen), max(saved.Stride, c.held.stride)
 	}
-	if length == 0 {
+	if saved.Length == 0 {
 		return nil
 	}
-	columns := make([]diagnostics.Draws, len(chains[0].columns))
+	kept := (saved.Length-1)/saved.Stride + 1
+	columns := make([]diagnostics.Draws, r.layout.Width()+1)
 	for _, c := range chains {
-		for i, column := range c.columns {
-			columns[i] = append(columns[i], column[:length:length])
+		c.held.widen(saved.Stride)
+		for i, column := range c.held.columns {
+			columns[i] = append(columns[i], column[:kept:kept])
 		}
+		saved.Chains = append(saved.Chains, c.account())
 	}
-	dim, first := len(columns)-2, chains[0].walkers[0]
-	r := diagnose(model, columns[:dim], options)
-	r.LogDensity, r.LogLikelihood = columns[dim], columns[dim+1]
-	r.Description, r.Warmup = first.description, first.iterations
-
-	faults, example := 0, ""
-	for _, c := range chains {
-		for _, w := range c.walkers {
-			r.Evaluations += w.evaluations
-			if faults += w.faults.count; example == "" && w.faults.first != nil {
-				example = models.FormatPoint(w.params, w.faults.first)
-			}
-		}
+	saved.LogDensity, saved.Values = columns[0], columns[len(r.layout.Statistics):r.layout.Width()]
+	result := r.diagnose(saved)
+	result.LogLikelihood, result.Statistics = columns[r.layout.Width()], map[string]diagnostics.Draws{}
+	for i, name := range r.layout.Statistics {
+		result.Statistics[name] = columns[i]
 	}
-	if faults > 0 {
-		r.Verdict.Warnings = append(r.Verdict.Warnings, fmt.Sprintf(
-			"The model gave NaN or +Inf at %d proposals, which were rejected. The first was at %s.", faults, example))
-	}
-	return r
+	return result
 }
 
-// Posterior returns the pooled draws, with smooth estimates of their densities.
+func (r *Result) coordinateNames() []string { return models.Names(r.model.Params()) }
+
+// Posterior returns the pooled draws of the model's coordinates, with smooth estimates of their densities.
 func (r *Result) Posterior() models.Posterior { return r.posterior }
+
+// ReportedPosterior is like Posterior, for the reported quantities.
+func (r *Result) ReportedPosterior() models.Posterior { return r.reported }
+
+// A lazyPosterior summarises its coordinates only if it is asked for more than their points.
+type lazyPosterior struct {
+	points     models.Posterior
+	summarised func() models.Posterior
+}
+
+func (p lazyPosterior) Points() models.Points             { return p.points.Points() }
+func (p lazyPosterior) Quantile(i int, q float64) float64 { return p.summarised().Quantile(i, q) }
+func (p lazyPosterior) Marginal(i int) models.Curve       { return p.summarised().Marginal(i) }
+func (p lazyPosterior) Joint(i, j int) models.Surface     { return p.summarised().Joint(i, j) }

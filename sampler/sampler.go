@@ -5,6 +5,7 @@
 package sampler
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"sync"
@@ -12,46 +13,81 @@ import (
 	"github.com/mcmc/mcmc/models"
 )
 
-// Run samples a model. The same model and options give the same draws on any number of cores.
+// Run samples a model. The same model and options give the same draws on any number of cores,
+// however often the run is stopped and taken up again from its [Journal].
 //
 // A run that does not converge is no error: see [Result.Verdict]. If ctx ends, Run returns
 // its error together with the draws that every chain has finished, if there are any.
-func Run(ctx context.Context, model models.Model, options Options) (*Result, error) {
-	options, err := options.complete(model.Params())
+func Run(ctx context.Context, model models.Model, options Options) (result *Result, err error) {
+	defer recoverInto(&err)
+	options, layout, err := options.complete(model)
 	if err != nil {
 		return nil, err
 	}
-	parts := split(model, options.Start)
-	chains := make([]*chain, options.Chains)
-	for id := range chains {
-		chains[id] = &chain{id: id, columns: make([][]float64, models.Dimension(model.Params())+2)}
-	}
-
+	r := &run{model, split(model, options.Start), options, layout}
 	// A failure in one chain ends the others.
 	running, fail := context.WithCancelCause(ctx)
 	defer fail(nil)
-	for planned := firstPlan(options); ; {
+	chains := r.newChains()
+	inParallel := func(work func(*chain) error) error {
 		var group sync.WaitGroup
 		for _, c := range chains {
 			group.Go(func() {
-				if err := c.extend(running, parts, planned, options); err != nil {
+				if err := c.guard(work); err != nil {
 					fail(fmt.Errorf("chain %d: %w", c.id+1, err))
 				}
 			})
 		}
 		group.Wait()
-		if ctx.Err() != nil {
-			return newResult(model, chains, options), ctx.Err()
-		}
-		if err := context.Cause(running); err != nil {
+		return context.Cause(running)
+	}
+
+	if err := inParallel(func(c *chain) error { return c.open(running) }); err != nil {
+		return nil, cmp.Or(ctx.Err(), err)
+	}
+	planned, err := r.resumedPlan(chains)
+	if err != nil {
+		return nil, err
+	}
+	for {
+		if err := inParallel(func(c *chain) error { return c.extend(running, planned) }); ctx.Err() != nil {
+			return r.result(chains), ctx.Err()
+		} else if err != nil {
 			return nil, err
 		}
-		result := newResult(model, chains, options)
-		if result.Verdict.Converged || planned == options.MaxDraws {
+		if result = r.result(chains); result.settled || planned == options.MaxDraws {
 			return result, nil
 		}
 		planned = nextPlan(planned, result, options)
 	}
+}
+
+// A run is what its chains share.
+type run struct {
+	model   models.Model
+	parts   []part
+	options Options
+	layout  Layout
+}
+
+// recoverInto, when deferred, turns a panic into an error.
+func recoverInto(err *error) {
+	if cause := recover(); cause != nil {
+		*err = fmt.Errorf("the model panicked: %v", cause)
+	}
+}
+
+// resumedPlan returns the length to run to first. If any chain had set out for a later
+// look at the diagnostics, then the earlier looks have been taken, and failed.
+func (r *run) resumedPlan(chains []*chain) (int, error) {
+	planned := firstPlan(r.options)
+	for _, c := range chains {
+		if c.held.seen > r.options.MaxDraws {
+			return 0, fmt.Errorf("chain %d already has %d draws, which is more than the %d asked for", c.id+1, c.held.seen, r.options.MaxDraws)
+		}
+		planned = max(planned, c.planned, c.held.seen)
+	}
+	return min(planned, r.options.MaxDraws), nil
 }
 
 // firstPlan asks for enough draws that a good kernel is done at the first look.

@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"math"
 	"slices"
+
+	"github.com/mcmc/mcmc/internal/snapshot"
 )
 
 // The bounds on a slice sampler's loops.
@@ -17,25 +19,36 @@ const (
 // A slicer updates one coordinate after another by stepping out and shrinking (Neal 2003).
 type slicer struct {
 	*target
-	widths   []float64
-	failures []int
+	widths, before   []float64
+	failures         []int
+	iterations, done int
 }
 
-// adaptSlice sets each width to a few times the distance that its coordinate has lately moved in a step.
-func adaptSlice(t *target, s *state, iterations int) (*slicer, error) {
-	k := &slicer{t, slices.Repeat([]float64{1}, t.dimension()), make([]int, t.dimension())}
-	before := make([]float64, t.dimension())
-	for i := range iterations {
-		copy(before, s.u)
-		if k.step(s); t.failure() != nil {
-			return nil, t.failure()
-		}
-		gain := 1 / (2 + float64(i)/4)
-		for j := range k.widths {
-			k.widths[j] += gain * (3*math.Abs(s.u[j]-before[j]) - k.widths[j])
-		}
+func newSlicer(t *target, iterations int) *slicer {
+	dim := t.dimension()
+	return &slicer{target: t, widths: slices.Repeat([]float64{1}, dim), before: make([]float64, dim), failures: make([]int, dim), iterations: iterations}
+}
+
+// adapt sets each width to a few times the distance that its coordinate has lately moved in a step.
+func (k *slicer) adapt(s *state) (done bool) {
+	copy(k.before, s.u)
+	k.step(s)
+	gain := 1 / (2 + float64(k.done)/4)
+	for i := range k.widths {
+		k.widths[i] += gain * (3*math.Abs(s.u[i]-k.before[i]) - k.widths[i])
 	}
-	return k, nil
+	k.done++
+	return k.done == k.iterations
+}
+
+func (k *slicer) String() string { return "slice sampling, one coordinate at a time" }
+
+func (k *slicer) persist(c *snapshot.Codec) {
+	c.Ints(&k.done)
+	c.Vectors(&k.widths)
+	for i := range k.failures {
+		c.Ints(&k.failures[i])
+	}
 }
 
 func (k *slicer) step(s *state) {

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 
+	"github.com/mcmc/mcmc/internal/snapshot"
 	"github.com/mcmc/mcmc/internal/vec"
 	"github.com/mcmc/mcmc/models"
 )
@@ -54,49 +55,65 @@ func (a fromAnywhere) logDensity(s *state) float64 {
 	return -1.5 * vec.SumLog(a.scratch)
 }
 
-// scatter draws states where the posterior is positive: from the prior if the model can draw
+// A search draws states where the posterior is positive: from the prior if the model can draw
 // from it, and failing that from anywhere. A given point is one of them, and centres the search.
-func (t *target) scatter(states []state, given []float64) error {
-	const triesForEach, leastTries = 20, 2000
-	centre := make([]float64, t.dimension())
-	if given != nil {
-		if err := t.place(&states[0], given); err != nil {
-			return err
-		}
-		copy(centre, states[0].u)
-	}
-	starts := []startingDensity{fromAnywhere{t, centre}}
-	if prior, ok := t.model.(models.PriorSampler); ok && given == nil {
-		starts = []startingDensity{fromPrior{t, prior}, starts[0]}
-	}
+type search struct {
+	*target
+	given, centre []float64
+	starts        []startingDensity
+	// The search has made some tries, and found some states, from starts[choice].
+	choice, tries, found int
+}
 
-	t.beta = 0
-	for _, t.start = range starts {
-		found := 0
-		if given != nil {
-			t.evaluate(&states[0])
-			found++
+func newSearch(t *target, given []float64) *search {
+	s := &search{target: t, given: given, centre: make([]float64, t.dimension())}
+	s.starts = []startingDensity{fromAnywhere{t, s.centre}}
+	if prior, ok := t.model.(models.PriorSampler); ok && given == nil {
+		s.starts = []startingDensity{fromPrior{t, prior}, s.starts[0]}
+	}
+	return s
+}
+
+// advance makes one try, and reports whether all the states are now filled.
+func (s *search) advance(states []state) (done bool, err error) {
+	const triesForEach, leastTries = 20, 2000
+	if s.start = s.starts[s.choice]; s.given != nil && s.found == 0 {
+		if err := s.place(&states[0], s.given); err != nil {
+			return false, err
 		}
-		for tries := max(triesForEach*len(states), leastTries); tries > 0 && found < len(states) && t.failure() == nil; tries-- {
-			if s := &states[found]; t.start.draw(s) {
-				if t.evaluate(s); s.density > math.Inf(-1) {
-					found++
-				}
-			}
-		}
-		if _, last := t.start.(fromAnywhere); found == len(states) || found > 0 && last {
-			for i := found; i < len(states); i++ {
-				states[i].copyFrom(&states[i%found])
-			}
-			return nil
+		copy(s.centre, states[0].u)
+		s.beta, s.found = 0, 1
+		s.evaluate(&states[0])
+	}
+	s.beta = 0
+	if next := &states[s.found]; s.start.draw(next) {
+		if s.evaluate(next); next.density > math.Inf(-1) {
+			s.found++
 		}
 	}
-	if err := t.failure(); err != nil {
-		return err
+	switch s.tries++; {
+	case s.found == len(states):
+		return true, nil
+	case s.tries < max(triesForEach*len(states), leastTries):
+		return false, nil
+	case s.choice < len(s.starts)-1:
+		s.choice, s.tries, s.found = s.choice+1, 0, 0
+		return false, nil
+	case s.found > 0:
+		for i := s.found; i < len(states); i++ {
+			states[i].copyFrom(&states[i%s.found])
+		}
+		return true, nil
 	}
 	last := &states[0]
-	return fmt.Errorf("found no point to start from in %d tries: at %s the log prior is %g and the log likelihood %g; "+
-		"check the model and its bounds, or give a starting point", t.evaluations, models.FormatPoint(t.params, last.x), last.prior, last.likelihood)
+	return false, fmt.Errorf("found no point to start from in %d tries: at %s the log prior is %g and the log likelihood %g; "+
+		"check the model and its bounds, or give a starting point", s.evaluations, models.FormatPoint(s.params, last.x), last.prior, last.likelihood)
+}
+
+func (s *search) persist(c *snapshot.Codec) {
+	c.Ints(&s.choice, &s.tries, &s.found)
+	c.Vectors(&s.centre)
+	s.start = s.starts[min(max(s.choice, 0), len(s.starts)-1)]
 }
 
 // place moves a state to a point that the user gave.

@@ -6,6 +6,7 @@ import (
 	"math/rand/v2"
 	"slices"
 
+	"github.com/mcmc/mcmc/internal/snapshot"
 	"github.com/mcmc/mcmc/models"
 )
 
@@ -118,7 +119,14 @@ func (t *target) accept(s *state, correction float64) bool {
 	return true
 }
 
-// A kernel is a Markov transition that leaves its target's density invariant.
-type kernel interface {
-	step(*state)
+func (s *state) persist(c *snapshot.Codec) {
+	c.Vectors(&s.u, &s.x)
+	c.Floats(&s.prior, &s.likelihood, &s.logJacobian, &s.start, &s.density, &s.proposal)
+}
+
+func (t *target) persist(c *snapshot.Codec) {
+	c.Floats(&t.beta)
+	c.Ints(&t.evaluations, &t.faults.count)
+	c.Vectors(&t.faults.first)
+	t.candidate.persist(c)
 }

@@ -3,6 +3,9 @@ package sampler
 import (
 	"math"
 	"math/rand/v2"
+
+	"github.com/mcmc/mcmc/internal/mixture"
+	"github.com/mcmc/mcmc/internal/snapshot"
 )
 
 // A shape spreads symmetric proposals around a point.
@@ -37,4 +40,21 @@ func (w *walk) tune(accepted bool, gain float64) {
 		miss++
 	}
 	w.scale = min(w.scale*math.Exp(gain*miss), 1e6)
+}
+
+func (w *walk) persist(c *snapshot.Codec) {
+	c.Floats(&w.scale)
+	fit, _ := w.shape.(*mixture.Mixture)
+	ellipse, _ := w.shape.(*mixture.Ellipse)
+	deviations, _ := w.shape.(axes)
+	snapshot.Pointer(c, &fit, (*mixture.Mixture).Persist)
+	snapshot.Pointer(c, &ellipse, (*mixture.Ellipse).Persist)
+	switch c.Vectors((*[]float64)(&deviations)); {
+	case fit != nil:
+		w.shape = fit
+	case ellipse != nil:
+		w.shape = ellipse
+	default:
+		w.shape = deviations
+	}
 }

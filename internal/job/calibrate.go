@@ -88,7 +88,7 @@ func (s Sampling) rankCase(ctx context.Context, p Problem, c int, quantities []c
 		return false, err
 	}
 	_, likelihood := model.LogDensity(truth)
-	for i, draws := range slices.Concat(result.Draws, []diagnostics.Draws{result.LogLikelihood}) {
+	for i, draws := range slices.Concat(result.Coordinates, []diagnostics.Draws{result.LogLikelihood}) {
 		quantities[i].Ranks[c] = rank(append(truth, likelihood)[i], slices.Concat(draws...), rng)
 	}
 	return result.Verdict.Converged, nil

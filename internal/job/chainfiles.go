@@ -21,12 +21,13 @@ type chainFile struct {
 	*drawsfile.Writer
 	model models.Model
 	terms []float64
+	names int
 }
 
 func (s Sampling) header(p Problem) drawsfile.Header {
 	// This many numbers take about 100 MB.
 	const smallEnough = 5_000_000
-	header := drawsfile.Header{Model: p.Family, Algorithm: string(s.Method), Seed: s.Seed, Warmup: s.Warmup, Names: models.Names(p.Model.Params())}
+	header := drawsfile.Header{Model: p.Family, Algorithm: string(s.Method), Seed: s.Seed, Warmup: s.Warmup, Names: sampler.NewLayout(p.Model, s.Options).Names}
 	keep := !s.None && p.observations()*s.Chains*s.likelyDraws() <= smallEnough
 	if s.LogLik != nil {
 		keep = *s.LogLik
@@ -44,17 +45,21 @@ func (s Sampling) createChains(folder *runfolder.Folder, p Problem) (*chainFiles
 		if err != nil {
 			return nil, files.close(nil, err)
 		}
-		files.chains = append(files.chains, chainFile{writer, models.Private(p.Model), make([]float64, header.Observations)})
+		files.chains = append(files.chains, chainFile{writer, models.Private(p.Model), make([]float64, header.Observations), len(header.Names)})
 	}
 	return files, nil
 }
 
-func (f *chainFiles) write(chain int, x []float64, logDensity float64) error {
-	c := &f.chains[chain]
+func (chainFile) Resume(func([]float64)) (sampler.Checkpoint, error) {
+	return sampler.Checkpoint{}, nil
+}
+func (chainFile) Save(sampler.Checkpoint) error { return nil }
+
+func (c chainFile) Write(row, x []float64) error {
 	if len(c.terms) > 0 {
 		c.model.(models.Pointwise).LogLikelihoods(c.terms, x, 0)
 	}
-	return c.Write(logDensity, x, c.terms)
+	return c.Writer.Write(row[0], row[len(row)-c.names:], c.terms)
 }
 
 // close ends the files at the length that all chains reached. It returns the run's error, or else its own.

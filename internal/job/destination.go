@@ -11,6 +11,7 @@ import (
 	"github.com/mcmc/mcmc/internal/report"
 	"github.com/mcmc/mcmc/internal/runfolder"
 	"github.com/mcmc/mcmc/models"
+	"github.com/mcmc/mcmc/sampler"
 )
 
 // A Destination says where to keep a command's work. With no Dir, nothing is written.
@@ -25,13 +26,15 @@ func (p Problem) plan(command string, criteria Criteria) runfolder.Plan {
 	const reportBytes, bytesPerObservation = 8 << 20, 120
 	return runfolder.Plan{
 		Run: runfolder.Run{
-			Command: command, Model: p.Family, Truth: p.Truth, Parameters: models.Names(p.Model.Params()),
+			Command: command, Model: p.Family, Truth: p.Truth, Parameters: p.columns(),
 			DataFingerprint: p.fingerprint(), NoCriteria: criteria.None, WBIC: criteria.WBIC,
 		},
 		Settings: p.Settings,
 		Bytes:    reportBytes + bytesPerObservation*int64(p.observations()),
 	}
 }
+
+func (p Problem) columns() []string { return sampler.NewLayout(p.Model, sampler.Options{}).Names }
 
 // keep does some work in a new run folder, or with a nil one if there is no destination.
 func (to Destination) keep(plan runfolder.Plan, work func(*runfolder.Folder) (*Outcome, error)) (*Outcome, error) {

@@ -59,7 +59,9 @@ func (s Sampling) sample(ctx context.Context, p Problem, folder *runfolder.Folde
 		if files, err = s.createChains(folder, p); err != nil {
 			return nil, err
 		}
-		options.OnDraw = files.write
+		for _, c := range files.chains {
+			options.Journals = append(options.Journals, c)
+		}
 	}
 	result, err := sampler.Run(ctx, p.Model, options)
 	if files != nil {

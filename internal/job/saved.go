@@ -112,7 +112,7 @@ func rebuild(families []models.Family, folder *runfolder.Folder) (Problem, error
 	if err != nil {
 		return p, err
 	}
-	if !slices.Equal(m.Parameters, models.Names(p.Model.Params())) || m.Truth != nil && len(m.Truth) != len(m.Parameters) {
+	if !slices.Equal(m.Parameters, p.columns()) || m.Truth != nil && len(m.Truth) != models.Dimension(p.Model.Params()) {
 		return p, fmt.Errorf("%s: the manifest's parameters are not those of %s", folder.Path(""), p)
 	}
 	p.Truth = m.Truth
@@ -136,7 +136,7 @@ func refit(ctx context.Context, p Problem, folder *runfolder.Folder, withCriteri
 	if err != nil {
 		return nil, err
 	}
-	result, err := sampler.FromDraws(p.Model, byChain(draws.Params), s.Options)
+	result, err := sampler.FromSaved(p.Model, sampler.Saved{Values: byChain(draws.Params), Length: draws.Length, Stride: 1}, s.Options)
 	if err != nil {
 		return nil, err
 	}

@@ -1,0 +1,60 @@
+package sampler
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/mcmc/mcmc/diagnostics"
+)
+
+// leastEBFMI is where Stan, too, warns that NUTS cannot cross the levels of energy.
+const leastEBFMI = 0.3
+
+// judge sets the verdict. The model may have hidden coordinates, which it does not report.
+func (r *Result) judge(hidden bool) {
+	r.Verdict = diagnostics.Judge(r.Names, r.Draws, r.Summaries, r.Targets)
+	if hidden && !slices.ContainsFunc(r.Summaries, func(s diagnostics.Summary) bool { return s.SD != 0 }) {
+		// Constants cannot show that the chains have mixed, but the coordinates can.
+		r.Verdict = diagnostics.Judge(r.coordinateNames(), r.Coordinates, diagnostics.SummariseAll(r.Coordinates), r.Targets)
+	} else if hidden && r.LogDensity != nil {
+		if rHat := diagnostics.Summarise(r.LogDensity).RHat; rHat > r.Targets.RHat {
+			r.Verdict.MaxRHat = max(r.Verdict.MaxRHat, rHat)
+			r.deny(fmt.Sprintf("The chains have not mixed in the log density, lp__ (R-hat %.3f, where %g is allowed), so they differ in quantities that are not reported.",
+				math.Ceil(1000*rHat)/1000, r.Targets.RHat))
+		}
+	}
+	// More draws would mend neither a draw that is not a number, nor anything that follows.
+	r.Mixed = r.Verdict.Converged
+	r.settled = r.Mixed || slices.ContainsFunc(r.Summaries, func(s diagnostics.Summary) bool { return math.IsNaN(s.Mean) })
+	r.judgeAccounts()
+}
+
+func (r *Result) judgeAccounts() {
+	faults, firstFault, least := 0, "", leastEBFMI
+	for _, a := range r.Chains {
+		r.Evaluations, r.Divergences = r.Evaluations+a.Evaluations, r.Divergences+a.Divergences
+		faults, firstFault, least = faults+a.Faults, cmp.Or(firstFault, a.FirstFault), min(least, cmp.Or(a.EBFMI, least))
+	}
+	if least < leastEBFMI {
+		r.deny(fmt.Sprintf("E-BFMI is as low as %.2f, where %g is wanted, so NUTS may not have reached the posterior's tails. Reparameterise the model.",
+			math.Floor(100*least)/100, leastEBFMI))
+	}
+	if r.Divergences > 0 {
+		r.deny(fmt.Sprintf("%d of the transitions diverged, so the chains may have missed part of the posterior. Reparameterise the model, or tighten its priors.", r.Divergences))
+	}
+	if faults > 0 {
+		r.Verdict.Warnings = append(r.Verdict.Warnings, fmt.Sprintf(
+			"The model gave NaN or +Inf at %d proposals, which were rejected. The first was at %s.", faults, firstFault))
+	}
+	if slices.ContainsFunc(r.Chains, func(a Account) bool { return a.RestartedAt > 0 }) {
+		r.Verdict.Warnings = append(r.Verdict.Warnings,
+			"The run was resumed without a checkpoint that fits, and warmed up again. Its draws are valid, but not those of an unbroken run.")
+	}
+}
+
+// deny fails the verdict, for a reason that comes before the others.
+func (r *Result) deny(reason string) {
+	r.Verdict.Converged, r.Verdict.Warnings = false, slices.Insert(r.Verdict.Warnings, 0, reason)
+}
