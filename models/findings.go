@@ -22,6 +22,10 @@ type Findings struct {
 	// Answer says it in plain sentences.
 	Answer []string
 	Tables []Table
+	// Warnings are sentences that leave the verdict alone, such as one on a row that was left out.
+	Warnings []string
+	// Doubt, if not empty, says why the answer must not be trusted.
+	Doubt string
 }
 
 // A Table is a set of columns of equal length.
@@ -30,6 +34,8 @@ type Table struct {
 	Key     string
 	Title   string
 	Columns []Column
+	// Detail keeps a long or secondary table out of the terminal. JSON and the report still have it.
+	Detail bool
 }
 
 // A Column holds either numbers or text.
@@ -39,6 +45,8 @@ type Column struct {
 	Text    []string
 	// Share marks numbers between 0 and 1 that people read as percentages.
 	Share bool
+	// Spread, if given, is the scale on which each number is uncertain, which decides its decimals.
+	Spread []float64
 }
 
 // Rows returns the number of rows.
@@ -57,9 +65,21 @@ type Figure struct {
 	Caption string
 	X, Y    Axis
 	// Map asks for the same scale on both axes.
-	Map    bool
+	Map bool
+	// Ground, on a map, asks that the reader can pan and zoom it.
+	Ground *Ground
 	Heat   *Heat
 	Layers []Layer
+}
+
+// A Ground ties a map's axes to the ground.
+type Ground struct {
+	// Unit is that of the scale bar, and Scale how many of it make one unit of the axes.
+	Unit  string
+	Scale float64
+	// Earth says that the axes are km east and north of Lon and Lat, in Lambert's azimuthal equal-area projection.
+	Earth    bool
+	Lon, Lat float64
 }
 
 // An Axis has a label that includes its unit.
@@ -67,7 +87,7 @@ type Axis struct {
 	Label string
 	// Min and Max fix the range. Equal values leave it to the data.
 	Min, Max float64
-	// Names label the positions 0, 1, 2 and so on, in place of numbers.
+	// Names label the positions 0, 1, 2 and so on, in place of numbers. On the Y axis they run from the top down.
 	Names []string
 }
 
@@ -80,11 +100,14 @@ type Heat struct {
 	Max float64
 	// Regions are outlined: for each share, the smallest region that holds that share of the mass.
 	Regions []float64
+	// Outside is the share of the mass that lies beyond the surface's rectangle.
+	Outside float64
 }
 
 // A Layer is one set of marks in a figure.
 type Layer struct {
 	// Label names the layer in the legend. Without one it is left out of the legend.
+	// Layers with one label share an entry.
 	Label string
 	Mark  Mark
 	Role  Role
@@ -133,7 +156,7 @@ const (
 	Series
 )
 
-// A Curve is a function given at increasing X.
+// A Curve is a line through points. One that stands for a function has them at increasing X.
 type Curve struct {
 	X, Y []float64
 }

@@ -63,6 +63,9 @@ func (s Surface) Row(j int) []float64 { return s.Z[j*s.X.Cells : (j+1)*s.X.Cells
 // CellArea returns the area of one cell.
 func (s Surface) CellArea() float64 { return s.X.Width() * s.Y.Width() }
 
+// Mass returns the surface's integral.
+func (s Surface) Mass() float64 { return vec.Sum(s.Z) * s.CellArea() }
+
 // At returns the density of the cell that holds (x, y), and zero outside the rectangle.
 func (s Surface) At(x, y float64) float64 {
 	i, insideX := s.X.Cell(x)
@@ -73,11 +76,33 @@ func (s Surface) At(x, y float64) float64 {
 	return s.Row(j)[i]
 }
 
+// Between is like At, but interpolates between the centres of cells.
+func (s Surface) Between(x, y float64) float64 {
+	if !(x >= s.X.Min && x <= s.X.Max && y >= s.Y.Min && y <= s.Y.Max) {
+		return 0
+	}
+	left, right, across := s.X.neighbours(x)
+	below, above, up := s.Y.neighbours(y)
+	along := func(row []float64) float64 { return row[left] + across*(row[right]-row[left]) }
+	return (1-up)*along(s.Row(below)) + up*along(s.Row(above))
+}
+
+// neighbours returns the cells whose centres lie on either side of x, and how far it is from the first to the second.
+func (s Span) neighbours(x float64) (first, second int, share float64) {
+	position := min(max((x-s.Min)/s.Width()-0.5, 0), float64(s.Cells-1))
+	first = int(position)
+	return first, min(first+1, s.Cells-1), position - float64(first)
+}
+
 // Region finds the smallest region that holds a share of the surface's mass.
 // It returns the density at the region's border, and its area.
 func (s Surface) Region(share float64) (level, area float64) {
-	sorted := slices.Sorted(slices.Values(s.Z))
-	missing := share * vec.Sum(sorted)
+	total := vec.Sum(s.Z)
+	// Cells under this floor hold too little between them for the region to need any.
+	floor := (1 - share) * total / float64(len(s.Z))
+	sorted := slices.DeleteFunc(slices.Clone(s.Z), func(z float64) bool { return z < floor })
+	slices.Sort(sorted)
+	missing := share * total
 	for _, level = range slices.Backward(sorted) {
 		area += s.CellArea()
 		if missing -= level; missing <= 0 {

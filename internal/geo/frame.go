@@ -48,6 +48,8 @@ type Frame struct {
 	Lon, Lat   float64
 	// Unit is that of the plane: a key of [Units], or empty if it is not known.
 	Unit string
+	// EPSG is the number of the system that planar coordinates are in, or zero if it is not known.
+	EPSG int
 }
 
 // Units gives the length in km of each unit that planar coordinates may be said to have.
@@ -58,7 +60,7 @@ func Units() map[string]float64 {
 // NewFrame returns a frame centred on some places. A few far-off ones do not move it.
 func NewFrame(places Places) Frame {
 	if !places.Geographic {
-		return Frame{Unit: places.Unit}
+		return Frame{Unit: places.Unit, EPSG: places.EPSG}
 	}
 	var x, y, z []float64
 	for i, lon := range places.X {

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strconv"
 	"strings"
 
 	"golang.org/x/text/encoding/unicode"
@@ -47,9 +48,9 @@ func isJSON(content []byte) bool {
 	return bytes.HasPrefix(bytes.TrimSpace(decoded(content[:min(len(content), 1024)])), []byte("{"))
 }
 
-// parseGeoJSON returns a file's features, and whether their coordinates are degrees.
+// parseGeoJSON returns a file's features, and the EPSG number of their system if it is not in degrees.
 // A bare geometry counts as one feature.
-func parseGeoJSON(file models.File) (features []object, geographic bool, err error) {
+func parseGeoJSON(file models.File) (features []object, projected int, err error) {
 	text := decoded(file.Content)
 	var root object
 	if err := json.Unmarshal(text, &root); err != nil {
@@ -59,11 +60,11 @@ func parseGeoJSON(file models.File) (features []object, geographic bool, err err
 		} else if mismatch, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
 			offset, err = mismatch.Offset, fmt.Errorf("%s cannot be a JSON %s", strings.ToLower(mismatch.Field), mismatch.Value)
 		}
-		return nil, false, fmt.Errorf("%s:%d: this is not GeoJSON: %w", file.Name, 1+bytes.Count(text[:offset], []byte("\n")), err)
+		return nil, 0, fmt.Errorf("%s:%d: this is not GeoJSON: %w", file.Name, 1+bytes.Count(text[:offset], []byte("\n")), err)
 	}
 	switch root.Type {
 	case "":
-		return nil, false, fmt.Errorf(`%s: this is not GeoJSON: it has no "type"`, file.Name)
+		return nil, 0, fmt.Errorf(`%s: this is not GeoJSON: it has no "type"`, file.Name)
 	case "FeatureCollection":
 		features = root.Features
 	case "Feature":
@@ -71,11 +72,13 @@ func parseGeoJSON(file models.File) (features []object, geographic bool, err err
 	default:
 		features = []object{{Geometry: &root}}
 	}
-	// EPSG numbers its systems of longitude and latitude from 4000 to 4999, with few exceptions.
 	name := root.CRS.Properties.Name
-	code := name[strings.LastIndexAny(name, ":/")+1:]
-	degrees := name == "" || strings.HasPrefix(code, "CRS") || len(code) == 4 && code[0] == '4' || code == "6668" || code == "7844"
-	return features, degrees, nil
+	code, _ := strconv.Atoi(name[strings.LastIndexAny(name, ":/")+1:]) // CRS84 has no number, and is in degrees
+	// EPSG numbers the older systems in degrees from 4000. The others are the present ones of the USA, Japan and Australia.
+	if code/1000 == 4 || code == 6318 || code == 6668 || code == 7844 {
+		code = 0
+	}
+	return features, code, nil
 }
 
 // parts returns the geometries of a feature, with collections opened.
@@ -136,12 +139,12 @@ func (o *object) label() string {
 	return ""
 }
 
-func readFeatures(file models.File) (Places, error) {
-	features, geographic, err := parseGeoJSON(file)
+func readFeatures(file models.File, kind Kind) (Places, error) {
+	features, projected, err := parseGeoJSON(file)
 	if err != nil {
 		return Places{}, err
 	}
-	places := Places{Geographic: geographic, file: file.Name, isGeoJSON: true}
+	places := Places{Geographic: projected == 0 && kind != Planar, EPSG: projected, file: file.Name, isGeoJSON: true}
 	for n, feature := range features {
 		points, err := shapes[position](&feature, "Point")
 		if err != nil {

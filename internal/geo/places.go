@@ -16,8 +16,9 @@ type Places struct {
 	Points
 	// Geographic says that X is longitude and Y latitude.
 	Geographic bool
-	// Unit is that of planar coordinates, if the file states it.
+	// Unit and EPSG are as in a [Frame], if the file states them.
 	Unit string
+	EPSG int
 	// Labels holds each place's name, or is nil if the file gives none.
 	Labels []string
 
@@ -27,10 +28,11 @@ type Places struct {
 	isGeoJSON bool
 }
 
-// ReadPlaces reads a table or a GeoJSON file of points.
+// ReadPlaces reads a table or a GeoJSON file of points. GeoJSON is in degrees
+// unless it names another system, or the columns ask for planar coordinates.
 func ReadPlaces(file models.File, columns Columns) (places Places, err error) {
 	if isJSON(file.Content) {
-		places, err = readFeatures(file)
+		places, err = readFeatures(file, columns.Kind)
 	} else {
 		places, err = readRows(file, columns)
 	}
@@ -94,7 +96,8 @@ func validate(x, y float64, geographic bool) error {
 func (p Places) WithoutMissing() (kept Places, missing []string) {
 	// An event ten times farther out than nine in ten of the others is no part of their series.
 	const bulk, far = 0.9, 10
-	kept = Places{Geographic: p.Geographic, Unit: p.Unit, file: p.file, isGeoJSON: p.isGeoJSON}
+	kept = p
+	kept.Points, kept.Labels, kept.positions = Points{}, nil, nil
 	for i, x := range p.X {
 		if x == 0 && p.Y[i] == 0 {
 			missing = append(missing, p.Position(i))

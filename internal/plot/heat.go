@@ -84,7 +84,7 @@ func newHeat(spec *models.Heat, colours ramp) *heat {
 	dashes := [][]vg.Length{nil, {5, 3}, {1.5, 2.5}}
 	for i, share := range slices.Sorted(slices.Values(spec.Regions)) {
 		line := draw.LineStyle{Color: ink, Width: 1.1, Dashes: dashes[i%len(dashes)]}
-		h.regions = append(h.regions, region{share, outlines(h.Surface, share), line})
+		h.regions = append(h.regions, region{share, h.Outlines(h.Level(share / (1 - spec.Outside))), line})
 	}
 	return h
 }

@@ -275,7 +275,8 @@ func TestSurfacesAreNotShifted(t *testing.T) {
 func TestOutlinesOfANormalAreCircles(t *testing.T) {
 	span := models.Span{Min: -6, Max: 6, Cells: 160}
 	for _, share := range []float64{0.5, 0.9} {
-		curves, want := outlines(bump(span, span, 1, -0.5, 1), share), math.Sqrt(-2*math.Log(1-share))
+		surface := bump(span, span, 1, -0.5, 1)
+		curves, want := surface.Outlines(surface.Level(share)), math.Sqrt(-2*math.Log(1-share))
 		if len(curves) != 1 {
 			t.Fatalf("share %v has %d outlines", share, len(curves))
 		}

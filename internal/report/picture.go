@@ -23,6 +23,8 @@ type picture struct {
 	Main rendition
 	// Phone is a wide figure drawn again for a narrow screen, so that its text does not shrink.
 	Phone *rendition
+	// Explorer is a map in the form that the page's script draws.
+	Explorer *explorer
 }
 
 // A rendition is a figure as SVG at one width.
@@ -42,6 +44,11 @@ func (p *picture) draw(plotter *plot.Plotter) (err error) {
 	}
 	if p.Main, err = render(drawing); err != nil {
 		return err
+	}
+	if p.Ground != nil {
+		if p.Explorer, err = newExplorer(drawing, *p.Ground); err != nil {
+			return err
+		}
 	}
 	p.png, err = drawing.PNG()
 	return err

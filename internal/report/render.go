@@ -29,6 +29,9 @@ type pageView struct {
 	Page
 	Style template.CSS
 	Body  []sectionView
+	// Script is empty unless the page has a map to pan and zoom.
+	Script template.JS
+	Policy string
 }
 
 type sectionView struct {
@@ -58,6 +61,7 @@ func Render(page Page) ([]models.File, error) {
 		return nil, err
 	}
 
+	view.Script, view.Policy = scriptFor(pictures)
 	html, err := view.html()
 	if err != nil {
 		return nil, fmt.Errorf("writing %s: %w", FileName, err)

@@ -7,7 +7,10 @@
 
   for (const details of document.querySelectorAll("details")) details.open = true;
   if (root.scrollWidth > root.clientWidth) faults.push(`the page overflows a window of ${innerWidth} px`);
-  if (document.querySelector("script, iframe, object, embed")) faults.push("the page has a script or a frame");
+  // A map brings its data, and one script that draws it.
+  const maps = document.querySelectorAll(".explorer").length;
+  if (document.querySelectorAll("script, iframe, object, embed").length > maps + Math.min(maps, 1)) faults.push("the page has a script or a frame");
+  if (document.querySelector(".explorer[hidden]")) faults.push("a map was not drawn");
 
   for (const image of document.images) {
     if (!image.alt) faults.push("an image has no description");

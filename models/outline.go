@@ -1,10 +1,6 @@
-package plot
+package models
 
-import (
-	"math"
-
-	"github.com/mcmc/mcmc/models"
-)
+import "math"
 
 // A cell is a place on a surface's grid, or a step from one to its neighbour.
 type cell struct{ i, j int }
@@ -14,10 +10,9 @@ func (c cell) plus(step cell) cell { return cell{c.i + step.i, c.j + step.j} }
 // A border is the side of a cell inside a region that faces a cell outside.
 type border struct{ inside, outward cell }
 
-// outlines returns closed curves around the smallest region that holds a share of the mass.
-// They pass between the centres of cells where the interpolated surface meets the region's level.
-func outlines(s models.Surface, share float64) []models.Curve {
-	level := levelBetweenCells(s, share)
+// Outlines returns closed curves around all that stands at a level or above, anticlockwise but for
+// those around holes. They pass between the centres of cells where the interpolated surface meets the level.
+func (s Surface) Outlines(level float64) []Curve {
 	height := func(c cell) float64 {
 		if c.i < 0 || c.i >= s.X.Cells || c.j < 0 || c.j >= s.Y.Cells {
 			return math.NaN()
@@ -26,7 +21,7 @@ func outlines(s models.Surface, share float64) []models.Curve {
 	}
 	inside := func(c cell) bool { return height(c) >= level }
 
-	var curves []models.Curve
+	var curves []Curve
 	seen := map[border]bool{}
 	for k := range s.Z {
 		// Every outline has a border that faces down.
@@ -34,7 +29,7 @@ func outlines(s models.Surface, share float64) []models.Curve {
 		if !inside(b.inside) || inside(b.inside.plus(b.outward)) || seen[b] {
 			continue
 		}
-		var curve models.Curve
+		var curve Curve
 		for ; !seen[b]; b = b.next(inside) {
 			seen[b] = true
 			way := (height(b.inside) - level) / (height(b.inside) - height(b.inside.plus(b.outward)))
@@ -44,7 +39,7 @@ func outlines(s models.Surface, share float64) []models.Curve {
 			curve.X = append(curve.X, s.X.Centre(b.inside.i)+way*float64(b.outward.i)*s.X.Width())
 			curve.Y = append(curve.Y, s.Y.Centre(b.inside.j)+way*float64(b.outward.j)*s.Y.Width())
 		}
-		curves = append(curves, models.Curve{X: append(curve.X, curve.X[0]), Y: append(curve.Y, curve.Y[0])})
+		curves = append(curves, Curve{X: append(curve.X, curve.X[0]), Y: append(curve.Y, curve.Y[0])})
 	}
 	return curves
 }
@@ -62,9 +57,9 @@ func (b border) next(inside func(cell) bool) border {
 	return border{ahead, b.outward}
 }
 
-// levelBetweenCells returns a level halfway from the region's lowest cell to the
-// highest cell outside it, so that even a region of one cell has an area.
-func levelBetweenCells(s models.Surface, share float64) float64 {
+// Level returns the level at which to outline the smallest region that holds a share of the mass. It lies halfway
+// from the region's lowest cell to the highest outside it, so that even a region of one cell has an area.
+func (s Surface) Level(share float64) float64 {
 	level, _ := s.Region(share)
 	below := 0.0
 	for _, z := range s.Z {
