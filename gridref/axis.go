@@ -6,6 +6,7 @@ import (
 
 	"gonum.org/v1/gonum/integrate/quad"
 
+	"github.com/mcmc/mcmc/internal/vec"
 	"github.com/mcmc/mcmc/models"
 )
 
@@ -49,12 +50,12 @@ func newDomain(p models.Param) domain {
 	return d
 }
 
-func (d domain) bounded() bool  { return !math.IsInf(d.param.Upper-d.param.Lower, 0) }
-func (d domain) free() bool     { return math.IsInf(d.param.Lower, 0) && math.IsInf(d.param.Upper, 0) }
-func (d domain) discrete() bool { return d.param.Kind == models.KindInteger }
+func (d *domain) bounded() bool  { return !math.IsInf(d.param.Upper-d.param.Lower, 0) }
+func (d *domain) free() bool     { return math.IsInf(d.param.Lower, 0) && math.IsInf(d.param.Upper, 0) }
+func (d *domain) discrete() bool { return d.param.Kind == models.KindInteger }
 
 // value returns the parameter at t, and its derivative.
-func (d domain) value(t float64) (x, slope float64) {
+func (d *domain) value(t float64) (x, slope float64) {
 	switch {
 	case d.bounded():
 		return t, 1
@@ -67,7 +68,7 @@ func (d domain) value(t float64) (x, slope float64) {
 }
 
 // position is the inverse of value.
-func (d domain) position(x float64) float64 {
+func (d *domain) position(x float64) float64 {
 	switch {
 	case d.bounded():
 		return x
@@ -79,7 +80,7 @@ func (d domain) position(x float64) float64 {
 	return -math.Log(d.param.Upper - x)
 }
 
-func (d domain) length() (total float64) {
+func (d *domain) length() (total float64) {
 	for _, in := range d.intervals {
 		total += in.high - in.low
 	}
@@ -117,21 +118,22 @@ func (d domain) axis(s spacing) axis {
 	a := axis{domain: d, starts: []int{0}}
 	if d.discrete() {
 		for k := range d.param.Values() {
-			a.add(d.param.Lower+float64(k)*d.param.Spacing(), 1)
+			a.t, a.weights = append(a.t, d.param.Lower+float64(k)*d.param.Spacing()), append(a.weights, 1)
 		}
 		a.starts = append(a.starts, len(a.t))
-		return a
+		return a.withValues()
 	}
 	// Each interval holds a mode, and a narrow mode needs as many nodes as a wide one.
 	shares, weights := s.unit()
+	a.t, a.weights = make([]float64, 0, len(shares)*len(d.intervals)), make([]float64, 0, len(shares)*len(d.intervals))
 	for _, in := range d.intervals {
 		for k, share := range shares {
 			t, slope := in.place(share)
-			a.add(t, weights[k]*slope)
+			a.t, a.weights = append(a.t, t), append(a.weights, weights[k]*slope)
 		}
 		a.starts = append(a.starts, len(a.t))
 	}
-	return a
+	return a.withValues()
 }
 
 // unit returns the spacing's nodes and weights on [0, 1].
@@ -145,6 +147,7 @@ func (s spacing) unit() (nodes, weights []float64) {
 	shares, shareWeights := make([]float64, s.nodes/panels), make([]float64, s.nodes/panels)
 	quad.Legendre{}.FixedLocations(shares, shareWeights, 0, 1)
 	slices.Sort(shares)
+	nodes, weights = make([]float64, 0, s.nodes), make([]float64, 0, s.nodes)
 	for panel := range panels {
 		for k, share := range shares {
 			nodes, weights = append(nodes, (float64(panel)+share)/float64(panels)), append(weights, shareWeights[k]/float64(panels))
@@ -153,10 +156,15 @@ func (s spacing) unit() (nodes, weights []float64) {
 	return nodes, weights
 }
 
-func (a *axis) add(t, weight float64) {
-	x, slope := a.value(t)
-	a.t, a.x = append(a.t, t), append(a.x, x)
-	a.weights, a.logWeights = append(a.weights, weight), append(a.logWeights, math.Log(weight*slope))
+// withValues fills in the natural values and their weights.
+func (a axis) withValues() axis {
+	a.x, a.logWeights = make([]float64, len(a.t)), make([]float64, len(a.t))
+	for k, t := range a.t {
+		a.x[k], a.logWeights[k] = a.value(t)
+	}
+	vec.Mul(a.logWeights, a.logWeights, a.weights)
+	vec.Log(a.logWeights, a.logWeights)
+	return a
 }
 
 // layAxes returns the grid that some spacings make of some domains.

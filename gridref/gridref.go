@@ -9,7 +9,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"math"
 
 	"github.com/mcmc/mcmc/models"
 )
@@ -27,8 +26,6 @@ const (
 	maxWork, refinementWork = 1e12, 4e10
 	// trustedError is the most error, in standard deviations, of a result that counts as converged.
 	trustedError = 0.03
-	// interpolationError is the least error claimed for a quantile, which lies between nodes, in the same units.
-	interpolationError = 5e-4
 )
 
 // ErrTooLarge is why a grid that would not finish is refused.
@@ -111,17 +108,12 @@ func (f integrand) refine(ctx context.Context, options Options) (refinement, err
 	return f.closeIn(ctx, domains, options.Tolerance)
 }
 
-// add takes in one factor. Any one figure may change little by chance, so all share the worst relative change.
+// add takes in one factor.
 func (r *Result) add(one refinement) {
-	relative := one.error()
-	_, quantileChanges := one.fine.changeFrom(one.coarse)
-	for i, s := range one.fine.summaries {
-		moments := max(relative*s.SD.Value, 1e-14*math.Abs(s.Mean.Value))
-		quantiles := max(moments, one.margin*quantileChanges[i], interpolationError*s.SD.Value)
-		s.Mean.Error, s.SD.Error = moments, sdAllowance*moments
-		s.Q5.Error, s.Q50.Error, s.Q95.Error = quantiles, quantiles, quantiles
-		r.Summaries, r.Shape = append(r.Summaries, s), append(r.Shape, len(one.fine.axes[i].x))
+	for i, a := range one.fine.axes {
+		r.Summaries, r.Shape = append(r.Summaries, one.summary(i)), append(r.Shape, len(a.x))
 	}
+	relative := one.error()
 	r.LogEvidence = Estimate{r.LogEvidence.Value + one.fine.unit, r.LogEvidence.Error + relative}
 	r.Error, r.Evaluations = max(r.Error, relative), r.Evaluations+one.evaluated
 	r.refinements = append(r.refinements, one)

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"math"
-	"slices"
 
 	"gonum.org/v1/gonum/stat"
 
@@ -16,9 +15,10 @@ import (
 type pass struct {
 	integrand
 	*tally
-	axes      []axis
-	size      float64
-	summaries []Summary
+	axes []axis
+	size float64
+	// means and sds have one entry for each axis.
+	means, sds []float64
 }
 
 func (f integrand) pass(ctx context.Context, domains []domain, spacings []spacing) (*pass, error) {
@@ -26,7 +26,11 @@ func (f integrand) pass(ctx context.Context, domains []domain, spacings []spacin
 	const pointWork, fewestPoints, mostPoints = 6e7, 1 << 14, 1 << 19
 	capacity := int(min(max(pointWork/f.cost, fewestPoints), mostPoints))
 	p := &pass{integrand: f, axes: layAxes(domains, spacings), size: gridSize(domains, spacings)}
-	parts, err := sweep(ctx, f, p.axes, func() *tally { return newTally(f, p.axes, max(capacity/8, fewestPoints)) })
+	var bins []binning
+	for _, a := range p.axes {
+		bins = append(bins, newBinning(a))
+	}
+	parts, err := sweep(ctx, f, p.axes, func() *tally { return newTally(f, bins, max(capacity/8, fewestPoints)) })
 	if err != nil {
 		return nil, err
 	}
@@ -35,11 +39,7 @@ func (f integrand) pass(ctx context.Context, domains []domain, spacings []spacin
 	}
 	for i, a := range p.axes {
 		mean, sd := stat.PopMeanStdDev(a.x, p.marginals[i])
-		m := p.marginal(i)
-		p.summaries = append(p.summaries, Summary{
-			Mean: Estimate{Value: mean}, SD: Estimate{Value: sd}, Mode: m.mode(),
-			Q5: Estimate{Value: m.quantile(0.05)}, Q50: Estimate{Value: m.quantile(0.5)}, Q95: Estimate{Value: m.quantile(0.95)},
-		})
+		p.means, p.sds = append(p.means, mean), append(p.sds, sd)
 	}
 	return p, nil
 }
@@ -66,20 +66,16 @@ func (p *pass) points() models.Points {
 // sdAllowance is how many times a mean's error a standard deviation may have, since it leans more on the tails.
 const sdAllowance = 3
 
-// changeFrom returns how far two passes differ: the most in any mean or standard
-// deviation, in units of that standard deviation, and the most in any quantile.
-func (p *pass) changeFrom(other *pass) (moments float64, quantiles []float64) {
-	moments = math.Abs(p.unit - other.unit)
-	for i, s := range p.summaries {
-		o := other.summaries[i]
-		if gap := max(math.Abs(s.Mean.Value-o.Mean.Value), math.Abs(s.SD.Value-o.SD.Value)/sdAllowance); gap > 0 {
-			moments = max(moments, gap/s.SD.Value)
+// changeFrom returns how far two passes differ: the most in the log evidence,
+// and in any mean or standard deviation in units of that standard deviation.
+func (p *pass) changeFrom(other *pass) float64 {
+	change := math.Abs(p.unit - other.unit)
+	for i, sd := range p.sds {
+		if gap := max(math.Abs(p.means[i]-other.means[i]), math.Abs(sd-other.sds[i])/sdAllowance); gap > 0 {
+			change = max(change, gap/sd)
 		}
-		quantiles = append(quantiles, slices.Max([]float64{
-			math.Abs(s.Q5.Value - o.Q5.Value), math.Abs(s.Q50.Value - o.Q50.Value), math.Abs(s.Q95.Value - o.Q95.Value),
-		}))
 	}
-	return moments, quantiles
+	return change
 }
 
 // unresolved returns the most that any standard deviation owes, as a share, to nodes too far apart

@@ -43,7 +43,7 @@ func productPoints(passes []*pass) (product models.Points) {
 	return product
 }
 
-func (p *posterior) marginal(i int) marginal { return p.owners[i].marginal(p.owners[i].coordinate) }
+func (p *posterior) marginal(i int) *marginal { return p.owners[i].marginal(p.owners[i].coordinate) }
 
 func (p *posterior) Points() models.Points                 { return p.points() }
 func (p *posterior) Quantile(i int, share float64) float64 { return p.marginal(i).quantile(share) }
@@ -85,7 +85,7 @@ type binnedAxis struct {
 	stencils       []stencil
 }
 
-func (o owner) binned(m marginal, span models.Span) binnedAxis {
+func (o owner) binned(m *marginal, span models.Span) binnedAxis {
 	bins := o.bins[o.coordinate]
 	b := binnedAxis{axis: axis{domain: m.domain, t: make([]float64, bins.count), weights: make([]float64, bins.count)}, masses: make([]float64, bins.count)}
 	for k, bin := range bins.of {

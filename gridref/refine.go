@@ -23,8 +23,25 @@ type refinement struct {
 
 // error bounds the fine grid's error in the log evidence, and in means in units of standard deviations.
 func (r refinement) error() float64 {
-	change, _ := r.fine.changeFrom(r.coarse)
-	return max(r.margin*change, r.floor) + r.fine.unresolved()/sdAllowance
+	return max(r.margin*r.fine.changeFrom(r.coarse), r.floor) + r.fine.unresolved()/sdAllowance
+}
+
+// summary describes coordinate i. Any one figure may change little by chance, so all share the worst relative change.
+func (r refinement) summary(i int) Summary {
+	// Quantiles lie between nodes, and no better is claimed for them than this share of a standard deviation.
+	const interpolationError = 5e-4
+	mean, sd, fine, coarse := r.fine.means[i], r.fine.sds[i], r.fine.marginal(i), r.coarse.marginal(i)
+	momentError := max(r.error()*sd, 1e-14*math.Abs(mean))
+	quantileError := max(momentError, interpolationError*sd)
+	var q [3]float64
+	for k, p := range []float64{0.05, 0.5, 0.95} {
+		q[k] = fine.quantile(p)
+		quantileError = max(quantileError, r.margin*math.Abs(q[k]-coarse.quantile(p)))
+	}
+	return Summary{
+		Mean: Estimate{mean, momentError}, SD: Estimate{sd, sdAllowance * momentError}, Mode: fine.mode(),
+		Q5: Estimate{q[0], quantileError}, Q50: Estimate{q[1], quantileError}, Q95: Estimate{q[2], quantileError},
+	}
 }
 
 // marginFor supposes that errors fall no faster than the square of the spacing, as a kink makes them.

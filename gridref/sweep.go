@@ -93,17 +93,17 @@ type collector interface {
 	collect(*line)
 }
 
-// shards is how many pieces a grid is cut into. It is fixed so that sums do not depend on the number of cores.
-const shards = 32
-
 // sweep passes each shard of a grid through a collector of its own, and returns them in order.
 func sweep[C collector](ctx context.Context, f integrand, axes []axis, newCollector func() C) ([]C, error) {
 	size := int64(1)
 	for _, a := range axes {
 		size *= int64(len(a.x))
 	}
+	// The cut depends only on the work, so that sums do not depend on the number of cores.
+	const mostShards, leastWork = 32, 3e5
+	shards := min(int64(min(float64(size)*f.cost/leastWork, mostShards-1))+1, size)
 	collectors := make([]C, shards)
-	err := inParallel(ctx, shards, func(ctx context.Context, shard int) error {
+	err := inParallel(ctx, int(shards), func(ctx context.Context, shard int) error {
 		collectors[shard] = newCollector()
 		return f.newRuler().walk(ctx, axes, size*int64(shard)/shards, size*int64(shard+1)/shards, collectors[shard])
 	})
@@ -112,17 +112,21 @@ func sweep[C collector](ctx context.Context, f integrand, axes []axis, newCollec
 
 // inParallel runs some tasks on all cores, and turns a model's panic into an error.
 func inParallel(ctx context.Context, tasks int, run func(ctx context.Context, task int) error) error {
+	guarded := func(ctx context.Context, task int) (err error) {
+		defer func() {
+			if cause := recover(); cause != nil {
+				err = fmt.Errorf("the model panicked: %v", cause)
+			}
+		}()
+		return run(ctx, task)
+	}
+	if tasks == 1 {
+		return guarded(ctx, 0)
+	}
 	group, ctx := errgroup.WithContext(ctx)
 	group.SetLimit(runtime.GOMAXPROCS(0))
 	for task := range tasks {
-		group.Go(func() (err error) {
-			defer func() {
-				if cause := recover(); cause != nil {
-					err = fmt.Errorf("the model panicked: %v", cause)
-				}
-			}()
-			return run(ctx, task)
-		})
+		group.Go(func() error { return guarded(ctx, task) })
 	}
 	return group.Wait()
 }

@@ -2,6 +2,7 @@ package gridref
 
 import (
 	"math"
+	"slices"
 
 	"github.com/mcmc/mcmc/internal/vec"
 )
@@ -40,11 +41,10 @@ func newBinning(a axis) binning {
 	return b
 }
 
-func newTally(f integrand, axes []axis, capacity int) *tally {
-	t := &tally{inner: f.order[len(f.order)-1], unit: math.Inf(-1), reservoir: reservoir{capacity: capacity}}
-	for i, a := range axes {
-		t.marginals, t.bins = append(t.marginals, make([]float64, len(a.x))), append(t.bins, newBinning(a))
-		t.pairs = append(t.pairs, make([][]float64, i))
+func newTally(f integrand, bins []binning, capacity int) *tally {
+	t := &tally{inner: f.order[len(f.order)-1], unit: math.Inf(-1), bins: bins, reservoir: reservoir{capacity: capacity}}
+	for i, b := range bins {
+		t.marginals, t.pairs = append(t.marginals, make([]float64, len(b.of))), append(t.pairs, make([][]float64, i))
 		for j := range i {
 			t.pairs[i][j] = make([]float64, t.bins[i].count*t.bins[j].count)
 		}
@@ -69,6 +69,7 @@ func (t *tally) collect(l *line) {
 	vec.Affine(masses, masses, 1, -t.unit)
 	vec.Exp(masses, masses)
 	first, total := l.nodes[t.inner], 0.0
+	t.reservoir.nodes = slices.Grow(t.reservoir.nodes, len(masses))
 	for k, mass := range masses {
 		total += mass
 		t.likelihood += mass * l.likelihoods[k]

@@ -3,6 +3,8 @@ package spline
 import (
 	"math"
 	"slices"
+
+	"github.com/mcmc/mcmc/internal/root"
 )
 
 // A smoother is the linear map from heights to a smoothing spline's values at its knots.
@@ -29,14 +31,12 @@ func newSmoother(knots []float64, df float64) smoother {
 		s.weight = math.Inf(1)
 	case 2:
 	default:
-		for low, high := -40.0, 120.0; high-low > 1e-12; {
-			middle := (low + high) / 2
-			if s.weight = math.Exp(middle); s.df() < df {
-				low = middle
-			} else {
-				high = middle
-			}
-		}
+		// On this scale the trace is close to a straight line in the log of the weight.
+		odds := func(df float64) float64 { return math.Log(max(df-2, 0) / max(float64(n)-df, 0)) }
+		s.weight = math.Exp(root.Rising(-40, 120, 1e-12, func(logWeight float64) float64 {
+			s.weight = math.Exp(logWeight)
+			return odds(s.df()) - odds(df)
+		}))
 	}
 	return s
 }

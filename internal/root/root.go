@@ -1,0 +1,30 @@
+// Package root solves equations in one unknown.
+package root
+
+import "math"
+
+// Rising returns where f crosses zero upward between two ends, or the nearer end if it does not.
+// It takes secant steps, and halves the range instead when they would leave it or stop gaining.
+func Rising(low, high, tolerance float64, f func(float64) float64) float64 {
+	x, lastX, lastY := (low+high)/2, math.NaN(), math.NaN()
+	for allowed := high - low; high-low > tolerance; allowed *= 0.8 {
+		y := f(x)
+		if y < 0 {
+			low = x
+		} else {
+			high = x
+		}
+		step := y * (lastX - x) / (y - lastY)
+		if y == 0 || math.Abs(step) < tolerance && math.Abs(y) < math.Abs(lastY)/2 && !math.IsInf(lastY, 0) {
+			return x
+		}
+		lastX, lastY = x, y
+		if x += step; !(x > low && x < high && math.Abs(step) < allowed) {
+			x = (low + high) / 2
+		}
+		if x == low || x == high {
+			break
+		}
+	}
+	return x
+}
