@@ -7,12 +7,28 @@ import (
 )
 
 // Numbers returns a column in which every cell is a finite number.
-func (t *Table) Numbers(column int) ([]float64, error) { return t.parse(column, false) }
+func (t *Table) Numbers(column int) ([]float64, error) { return t.parse(column, nil) }
 
 // Floats is like Numbers, but also takes infinities, and NaN or NA for a missing value.
-func (t *Table) Floats(column int) ([]float64, error) { return t.parse(column, true) }
+func (t *Table) Floats(column int) ([]float64, error) { return t.parse(column, ParseFloat) }
 
-func (t *Table) parse(column int, nonFinite bool) ([]float64, error) {
+// Measurements is like Floats, but also takes an empty cell for a missing value, and TRUE and FALSE for 1 and 0.
+func (t *Table) Measurements(column int) ([]float64, error) {
+	return t.parse(column, func(cell string) (float64, bool) {
+		switch strings.ToUpper(cell) {
+		case "", "NA", "N/A", "#N/A":
+			return math.NaN(), true
+		case "TRUE":
+			return 1, true
+		case "FALSE":
+			return 0, true
+		}
+		return ParseFloat(cell)
+	})
+}
+
+// parse reads a column. Cells that are no numerals go to other, unless it is nil.
+func (t *Table) parse(column int, other func(cell string) (float64, bool)) ([]float64, error) {
 	if twin, ok := t.twins[column]; ok {
 		return nil, lineError(t.name, t.headerLine, "columns %d and %d are both named %.40q; rename or remove one",
 			t.columns[min(column, twin)]+1, t.columns[max(column, twin)]+1, t.headers[column])
@@ -28,8 +44,11 @@ func (t *Table) parse(column int, nonFinite bool) ([]float64, error) {
 		var err error
 		switch {
 		case n.notations == 0:
-			var ok bool
-			if values[row], ok = ParseFloat(cell); !ok || !nonFinite {
+			ok := false
+			if other != nil {
+				values[row], ok = other(cell)
+			}
+			if !ok {
 				return nil, t.notANumber(row, column)
 			}
 			continue

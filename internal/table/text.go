@@ -18,12 +18,21 @@ import (
 // separators are tried in this order. A file of one column reads well with the first.
 const separators = "\t;|, "
 
-func readText(file models.File, wanted []string) (*Table, error) {
-	text, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), file.Content)
+// Decode returns a copy of a file's content in UTF-8, with line feeds and without a byte-order mark,
+// or reports that it is not text.
+func Decode(content []byte) (text []byte, ok bool) {
+	text, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), content)
 	if err != nil || bytes.IndexByte(text, 0) >= 0 {
+		return nil, false
+	}
+	return unixLines(text), true
+}
+
+func readText(file models.File, wanted []string) (*Table, error) {
+	text, ok := Decode(file.Content)
+	if !ok {
 		return nil, fmt.Errorf("%s: the file is neither text nor an xlsx workbook; save it as CSV in UTF-8, or as xlsx without a password", file.Name)
 	}
-	text = unixLines(text)
 	lines := bytes.Count(text, []byte("\n"))
 	if lines > MaxRows {
 		return nil, tooMany(file.Name, "rows", MaxRows)
