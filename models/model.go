@@ -4,25 +4,30 @@
 // a small optional interface that samplers, quadrature and reports look for.
 package models
 
-import "math/rand/v2"
+import (
+	"math/rand/v2"
+	"runtime"
+)
 
 // A Model is a prior and a likelihood over named parameters.
 //
 // A point x lays the parameters end to end in the order of Params, with arrays
 // in column-major order. No method may keep or change a point it is given.
-// Methods are called from several goroutines at once unless the model is a [Cloner].
+// A run calls them from one goroutine at a time, so a model may keep scratch space.
+// To use more cores than one, make it a [Cloner].
 type Model interface {
 	// Params describes the parameters. The caller must not change the result.
 	Params() []Param
 
 	// LogDensity returns the log prior and the log likelihood at x. It takes
-	// natural units, keeps every constant, and returns -Inf outside the support.
+	// natural units, keeps every constant, and returns -Inf outside the support,
+	// though it need not check the bounds that Params declares.
 	// NaN is a fault: samplers reject the point and report it.
 	LogDensity(x []float64) (prior, likelihood float64)
 }
 
 // Func makes a model from a function that follows the rules of [Model.LogDensity].
-// It is called from several goroutines at once, so it must only read what it captures.
+// It is called from one goroutine at a time, so it may write to what it captures.
 func Func(logDensity func(x []float64) (prior, likelihood float64), params ...Param) Model {
 	return closure{params, logDensity}
 }
@@ -35,13 +40,34 @@ type closure struct {
 func (c closure) Params() []Param                           { return c.params }
 func (c closure) LogDensity(x []float64) (float64, float64) { return c.logDensity(x) }
 
-// A Cloner keeps scratch space, so each goroutine needs a copy of its own.
+// PureFunc is [Func] for a function that only reads what it captures, so that all cores may call it at once.
+func PureFunc(logDensity func(x []float64) (prior, likelihood float64), params ...Param) Model {
+	return pureClosure{closure{params, logDensity}}
+}
+
+type pureClosure struct{ closure }
+
+func (c pureClosure) Clone() Model { return c }
+
+// A Cloner can be used on several cores at once, each with a copy of its own.
 type Cloner interface {
 	// Clone returns a copy with the same methods, which shares only what neither writes.
+	// A model that writes nothing returns itself. Several goroutines may call Clone at once.
 	Clone() Model
 }
 
-// Private returns a form of m that the calling goroutine may use while others use theirs.
+// Workers returns how many goroutines may use m at once, each through [Private]:
+// one for each core if m and its factors are [Cloner]s, and otherwise one.
+func Workers(m Model) int {
+	for _, part := range append([]Factor{{Model: m}}, Factors(m)...) {
+		if _, ok := part.Model.(Cloner); !ok {
+			return 1
+		}
+	}
+	return runtime.GOMAXPROCS(0)
+}
+
+// Private returns the form of m that one of its [Workers] should use.
 func Private(m Model) Model {
 	if c, ok := m.(Cloner); ok {
 		return c.Clone()
