@@ -2,6 +2,7 @@ package gridref_test
 
 import (
 	"math"
+	"math/rand/v2"
 	"testing"
 
 	"gonum.org/v1/gonum/stat/distuv"
@@ -120,4 +121,24 @@ func TestFactorsAreIntegratedOneByOne(t *testing.T) {
 		evidence += g[k].logEvidence()
 	}
 	covers(t, "log evidence", result.LogEvidence, evidence, 1e-5)
+}
+
+// reporting shows a function of the mean, the mean itself, and a new observation.
+type reporting struct{ normalMean }
+
+func (reporting) Reported() []models.Param {
+	return []models.Param{models.Positive("growth"), models.Real("mu"), models.Real("next")}
+}
+
+func (reporting) Report(dst, x []float64, rng *rand.Rand) {
+	dst[0], dst[1], dst[2] = math.Exp(x[0]), x[0], x[0]+rng.NormFloat64()
+}
+
+func TestReportedQuantities(t *testing.T) {
+	m := reporting{normalMean{0.3, 2.1, -0.4}}
+	mean, variance := m.tempered(1)
+	summaries := integrate(t, m, gridref.Options{}).Reported()
+	matches(t, summaries[0], distuv.LogNormal{Mu: mean, Sigma: math.Sqrt(variance)}, 0.5)
+	matches(t, summaries[1], distuv.Normal{Mu: mean, Sigma: math.Sqrt(variance)}, 1e-6)
+	matches(t, summaries[2], distuv.Normal{Mu: mean, Sigma: math.Sqrt(1 + variance)}, 0.05)
 }

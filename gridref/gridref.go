@@ -66,6 +66,7 @@ type Result struct {
 	Shape       []int
 	Evaluations float64
 
+	model       models.Model
 	factors     []models.Factor
 	refinements []refinement
 	posterior   *posterior
@@ -83,7 +84,7 @@ func integrate(ctx context.Context, model models.Model, options Options, power f
 	if !(options.Tolerance >= 0 && options.Tolerance < 1) {
 		return nil, fmt.Errorf("the tolerance must be from 0 to 1, not %g", options.Tolerance)
 	}
-	result := &Result{factors: models.Factors(model)}
+	result := &Result{model: model, factors: models.Factors(model)}
 	var passes []*pass
 	for _, factor := range result.factors {
 		r, err := newIntegrand(factor.Model, power).refine(ctx, options)

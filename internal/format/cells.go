@@ -11,7 +11,7 @@ import (
 const mostDigits = 12
 
 // Cells writes a whole column. Text is made [Plain]. Numbers share their decimals, with
-// enough to tell the rows apart; only one too small to show at all gets more.
+// enough to tell the rows apart; only one too small to show at all, or with a spread, has its own.
 func Cells(column models.Column) []string {
 	var cells []string
 	if len(column.Text) > 0 {
@@ -24,8 +24,12 @@ func Cells(column models.Column) []string {
 		return shares(column.Numbers)
 	}
 	decimals := commonDecimals(column.Numbers)
-	for _, x := range column.Numbers {
-		cells = append(cells, cell(x, decimals))
+	for i, x := range column.Numbers {
+		if column.Spread != nil && column.Spread[i] > 0 {
+			cells = append(cells, Near(x, column.Spread[i]))
+		} else {
+			cells = append(cells, cell(x, decimals))
+		}
 	}
 	return cells
 }

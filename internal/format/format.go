@@ -42,6 +42,14 @@ func Fixed(x float64, decimals int) string {
 	return grouped(digits)
 }
 
+// Near writes x as finely as shows its spread to three digits.
+func Near(x, spread float64) string {
+	if !ordinary(spread) || !(spread > 0) {
+		return scientific(x, min(max(decimalsFor(spread/x, 3), 1), mostDigits))
+	}
+	return Fixed(x, decimalsFor(spread, 3))
+}
+
 // Count writes n with thousands separators.
 func Count(n int) string {
 	if digits, negative := strings.CutPrefix(strconv.Itoa(n), "-"); negative {

@@ -45,7 +45,8 @@ type checkDoc struct {
 
 func newCheck(name string, sampled, mcse float64, exact gridref.Estimate) checkDoc {
 	c := checkDoc{name, number(sampled), number(exact.Value), number(math.Hypot(mcse, exact.Error)), 0}
-	if c.Sampler != c.Grid {
+	// A constant has no error, and differs only by rounding.
+	if math.Abs(sampled-exact.Value) > 1e-12*max(math.Abs(exact.Value), 1) || math.IsNaN(sampled-exact.Value) {
 		c.Z = (c.Sampler - c.Grid) / c.Error
 	}
 	return c
@@ -60,9 +61,9 @@ func (c checkDoc) size() float64 {
 }
 
 // checks pairs up what a sampler and a grid found, for the whole posterior and for each observation.
-func checks(sampled, exact *fit, grid *gridref.Result) (whole, terms []checkDoc) {
+func checks(sampled, exact *fit, grid []gridref.Summary) (whole, terms []checkDoc) {
 	for i, p := range sampled.report.Scalars {
-		s, g := sampled.report.Summaries[i], grid.Summaries[i]
+		s, g := sampled.report.Summaries[i], grid[i]
 		whole = append(whole, newCheck(p.Name+" mean", s.Mean, s.MCSEMean, g.Mean), newCheck(p.Name+" sd", s.SD, s.MCSESD, g.SD))
 		// A discrete quantile jumps, so its Monte Carlo error means little.
 		if p.Kind != models.KindInteger {
@@ -89,7 +90,7 @@ func checks(sampled, exact *fit, grid *gridref.Result) (whole, terms []checkDoc)
 // in 10,000 checks if its errors were known exactly; that they are estimates makes it about once in 1,000.
 func checkLimit(figures int) float64 { return distuv.UnitNormal.Quantile(1 - 1e-4/2/float64(figures)) }
 
-func confront(sampled, exact *fit, grid *gridref.Result) *Outcome {
+func confront(sampled, exact *fit, grid []gridref.Summary) *Outcome {
 	whole, terms := checks(sampled, exact, grid)
 	all := slices.Concat(whole, terms)
 	limit, worst := checkLimit(len(all)), slices.MaxFunc(all, func(a, b checkDoc) int { return cmp.Compare(a.size(), b.size()) })
@@ -119,15 +120,36 @@ func confront(sampled, exact *fit, grid *gridref.Result) *Outcome {
 		if len(terms) > 0 {
 			figures.Figures = []models.Figure{report.Discrepancies(o.tables[1].Columns[4].Numbers, limit)}
 		}
-		return append([]report.Section{report.Check(sampled.report, grid.Posterior()), figures}, sampled.report.Mixing()...)
+		return append([]report.Section{overlay(sampled.report, exact.report), figures}, sampled.report.Mixing()...)
 	}
 	return o
 }
+
+// overlay draws the sampler over the grid, for the reported quantities that the grid has marginals of.
+func overlay(sampled, exact report.Fit) report.Section {
+	var shared report.Fit
+	marginals := renumbered{Posterior: exact.Posterior}
+	for i, p := range sampled.Scalars {
+		if k := slices.IndexFunc(exact.Scalars, func(c models.Param) bool { return c.Name == p.Name }); k >= 0 {
+			shared.Scalars, shared.Draws = append(shared.Scalars, p), append(shared.Draws, sampled.Draws[i])
+			shared.Summaries, marginals.coordinates = append(shared.Summaries, sampled.Summaries[i]), append(marginals.coordinates, k)
+		}
+	}
+	return report.Check(shared, marginals)
+}
+
+type renumbered struct {
+	models.Posterior
+	coordinates []int
+}
+
+func (r renumbered) Marginal(i int) models.Curve { return r.Posterior.Marginal(r.coordinates[i]) }
 
 func checkTable(title string, checks []checkDoc) models.Table {
 	table := newTable("checks", title, "figure", "sampler", "grid", "joint error", "difference / error")
 	for _, c := range checks {
 		table.add(c.Name, float64(c.Sampler), float64(c.Grid), float64(c.Error), math.Round(100*float64(c.Z))/100)
 	}
+	table.spreadBy(3, 10, 1, 2, 3)
 	return table.Table
 }

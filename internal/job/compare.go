@@ -197,10 +197,10 @@ func judge(best, next diagnostics.Standing, criterion string, data models.Table)
 		diagnostics.CannotTell: "These data cannot tell whether %s or %s predicts better: the first",
 	}[next.Judgement]
 	sentences := []string{fmt.Sprintf(claim+" leads by %s in %s, with a standard error of %s, and %s.",
-		best.Name, next.Name, format.Fixed(-next.Diff, 1), criterion, format.Fixed(next.SEDiff, 1), next.Reason)}
+		best.Name, next.Name, format.Near(-next.Diff, 10*next.SEDiff), criterion, format.Near(next.SEDiff, 10*next.SEDiff), next.Reason)}
 	var deciders []string
 	for _, d := range next.Deciders {
-		deciders = append(deciders, fmt.Sprintf("%d%s by %s", d.Observation+1, describeRow(data, d.Observation), format.Fixed(-d.Diff, 2)))
+		deciders = append(deciders, fmt.Sprintf("number %d%s by %s", d.Observation+1, describeRow(data, d.Observation), format.Near(-d.Diff, -10*next.Deciders[0].Diff)))
 	}
 	if len(deciders) > 0 {
 		sentences = append(sentences, fmt.Sprintf("The observations that most favour %s are %s.", best.Name, strings.Join(deciders, ", ")))

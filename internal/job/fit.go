@@ -1,10 +1,12 @@
 package job
 
 import (
+	"math"
 	"slices"
 
 	"github.com/mcmc/mcmc/internal/report"
 	"github.com/mcmc/mcmc/models"
+	"github.com/mcmc/mcmc/sampler"
 )
 
 // A fit is a problem's posterior, from chains or from a grid, with the outcome that tells of it.
@@ -17,7 +19,13 @@ type fit struct {
 
 // newFit completes an outcome that so far holds the table of parameters and the verdict.
 func newFit(p Problem, o *Outcome, posterior report.Fit, s scores) *fit {
+	// Chains draw the reported quantities, and a grid has marginals of the coordinates.
 	posterior.Scalars, posterior.Truth = models.Scalars(p.Model.Params()), p.Truth
+	if reporter, ok := p.Model.(models.Reporter); ok && posterior.Draws != nil && reporter.Reported() != nil {
+		if posterior.Scalars = models.Scalars(reporter.Reported()); p.Truth != nil {
+			posterior.Truth = p.reportedTruth()
+		}
+	}
 	o.title, o.setting, o.document.Model = "Posterior of "+p.Family, p.describe(), p.Family
 	if caveat := p.caveat(); caveat != "" {
 		o.warn(caveat)
@@ -28,6 +36,9 @@ func newFit(p Problem, o *Outcome, posterior report.Fit, s scores) *fit {
 	if interpreter, ok := p.Model.(models.Interpreter); ok {
 		findings = interpreter.Interpret(posterior.Posterior)
 		o.answer, o.document.tables, o.tables = findings.Answer, findings.Tables, slices.Concat(parameters, findings.Tables)
+		if o.warn(findings.Warnings...); findings.Doubt != "" && o.Verdict.Trusted {
+			o.Verdict.Trusted, o.Verdict.Headline, o.Verdict.Reason = false, "Do not rely on these figures.", findings.Doubt
+		}
 	}
 	if exporter, ok := p.Model.(models.Exporter); ok && o.Verdict.Trusted {
 		o.exports = func() ([]models.File, error) { return exporter.Export(posterior.Posterior) }
@@ -44,4 +55,21 @@ func newFit(p Problem, o *Outcome, posterior report.Fit, s scores) *fit {
 		)
 	}
 	return &fit{p, posterior, s, o}
+}
+
+// reportedTruth returns the reported quantities at the true point. Those that are random have no true value, and are NaN.
+func (p Problem) reportedTruth() []float64 {
+	const trials = 32
+	reporter, rng := models.Private(p.Model).(models.Reporter), sampler.NewRand(0, 0)
+	truth, again := make([]float64, models.Dimension(reporter.Reported())), make([]float64, models.Dimension(reporter.Reported()))
+	reporter.Report(truth, p.Truth, rng)
+	for range trials {
+		reporter.Report(again, p.Truth, rng)
+		for i, value := range again {
+			if value != truth[i] {
+				truth[i] = math.NaN()
+			}
+		}
+	}
+	return truth
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/mcmc/mcmc/internal/format"
 	"github.com/mcmc/mcmc/internal/report"
 	"github.com/mcmc/mcmc/internal/runfolder"
+	"github.com/mcmc/mcmc/models"
 )
 
 // Quadrature says how to integrate a problem.
@@ -30,7 +31,8 @@ func Grid(ctx context.Context, p Problem, q Quadrature, to Destination) (*Outcom
 	})
 }
 
-func (q Quadrature) integrate(ctx context.Context, p Problem) (*fit, *gridref.Result, error) {
+// integrate also returns the summaries of the reported quantities.
+func (q Quadrature) integrate(ctx context.Context, p Problem) (*fit, []gridref.Summary, error) {
 	result, err := gridref.Integrate(ctx, p.Model, q.Options)
 	if err != nil {
 		return nil, nil, err
@@ -52,11 +54,13 @@ func (q Quadrature) integrate(ctx context.Context, p Problem) (*fit, *gridref.Re
 	if err := ctx.Err(); err != nil {
 		return nil, nil, err
 	}
-	return newFit(p, integrated(result), report.Fit{Posterior: result.Posterior()}, sc), result, nil
+	summaries := result.Reported()
+	o := integrated(result, models.Names(models.Reported(p.Model)), summaries)
+	return newFit(p, o, report.Fit{Posterior: result.Posterior()}, sc), summaries, nil
 }
 
 // integrated returns an outcome with the table of parameters and the verdict of a grid.
-func integrated(result *gridref.Result) *Outcome {
+func integrated(result *gridref.Result, names []string, summaries []gridref.Summary) *Outcome {
 	const mostAxes = 8
 	var shape []string
 	for _, nodes := range result.Shape[:min(len(result.Shape), mostAxes)] {
@@ -79,15 +83,17 @@ func integrated(result *gridref.Result) *Outcome {
 	}
 
 	table := newTable("parameters", "Parameters", "name", "mean", "sd", "5%", "50%", "95%", "mode", "error")
-	for i, s := range result.Summaries {
-		table.add(result.Names[i], s.Mean.Value, s.SD.Value, s.Q5.Value, s.Q50.Value, s.Q95.Value, s.Mode, s.Mean.Error)
+	for i, s := range summaries {
+		table.add(names[i], s.Mean.Value, s.SD.Value, s.Q5.Value, s.Q50.Value, s.Q95.Value, s.Mode, s.Mean.Error)
 		o.document.Parameters = append(o.document.Parameters, parameterDoc{
-			Name: result.Names[i], Mean: number(s.Mean.Value), SD: number(s.SD.Value),
+			Name: names[i], Mean: number(s.Mean.Value), SD: number(s.SD.Value),
 			Q5: number(s.Q5.Value), Q50: number(s.Q50.Value), Q95: number(s.Q95.Value),
 			MCSEMean: number(s.Mean.Error), ESSBulk: undefined, ESSTail: undefined, RHat: undefined,
 			Mode: new(number(s.Mode)), Error: new(number(s.Mean.Error)), QuantileError: new(number(s.Q50.Error)),
 		})
 	}
+	table.spreadBy(2, 0.1, 1, 2, 3, 4, 5, 6)
+	table.spreadBy(7, 10, 7)
 	o.tables = append(o.tables, table.Table)
 	return o
 }

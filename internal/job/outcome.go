@@ -11,6 +11,7 @@ import (
 
 	"github.com/mcmc/mcmc/internal/format"
 	"github.com/mcmc/mcmc/internal/report"
+	"github.com/mcmc/mcmc/internal/vec"
 	"github.com/mcmc/mcmc/models"
 )
 
@@ -47,6 +48,9 @@ func (o *Outcome) WriteText(w io.Writer) error {
 	}
 	paragraph(o.setting, o.method)
 	for _, table := range o.tables {
+		if table.Detail {
+			continue
+		}
 		paragraph(table.Title)
 		if err := writeTable(&text, table); err != nil {
 			return err
@@ -104,6 +108,15 @@ func newTable(key, title string, headers ...string) *tableBuilder {
 		t.Columns = append(t.Columns, models.Column{Name: name})
 	}
 	return t
+}
+
+// spreadBy shows some columns as finely, in each row, as a multiple of one column calls for.
+func (t *tableBuilder) spreadBy(column int, multiple float64, columns ...int) {
+	spread := make([]float64, t.Rows())
+	vec.Affine(spread, t.Columns[column].Numbers, multiple, 0)
+	for _, i := range columns {
+		t.Columns[i].Spread = spread
+	}
 }
 
 func (t *tableBuilder) add(label string, numbers ...float64) {

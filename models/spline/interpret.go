@@ -113,12 +113,12 @@ func (m *model) describeShape(f *models.Findings, posterior models.Posterior) {
 
 func (m *model) describeHistory(f *models.Findings) {
 	if i := slices.Index(m.earlier.batches, m.fingerprint()); i >= 0 {
-		f.Answer = append(f.Answer, fmt.Sprintf(
+		f.Warnings = append(f.Warnings, fmt.Sprintf(
 			"These values are the same as those of batch %d. Unless they were measured afresh, they have been counted twice.", i+1))
 	}
 	if len(m.unknowns) == 2 {
-		f.Answer = append(f.Answer, fmt.Sprintf("This answer is only a guide. The saved prior left out how %s and %s depend on each other, "+
-			"and the error from that has no bound. Fit all the batches together for an answer to rely on.", m.unknowns[0].name, m.unknowns[1].name))
+		f.Doubt = fmt.Sprintf("The saved prior left out how %s and %s depend on each other, "+
+			"and the error from that has no bound. Fit all the batches together for an answer to rely on.", m.unknowns[0].name, m.unknowns[1].name)
 	}
 }
 
@@ -147,7 +147,7 @@ func (m *model) describeSaving(f *models.Findings) {
 			}
 		}
 	}
-	f.Tables = append(f.Tables, models.Table{Key: "compression", Title: "Error of saving the posterior as control points", Columns: columns})
+	f.Tables = append(f.Tables, models.Table{Key: "compression", Title: "Error of saving the posterior as control points", Detail: true, Columns: columns})
 
 	percent := writeBound(100*worst) + "%"
 	switch u := m.unknowns[0]; {
