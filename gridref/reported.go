@@ -22,7 +22,7 @@ func (r *Result) Reported() (summaries []Summary) {
 		if derived == nil {
 			derived = r.derive()
 		}
-		summaries = append(summaries, r.summarise(derived[i], p.Kind == models.KindInteger))
+		summaries = append(summaries, r.summarise(derived[i]))
 	}
 	return summaries
 }
@@ -44,20 +44,22 @@ func (r *Result) derive() [][]float64 {
 	return columns
 }
 
-func (r *Result) summarise(values []float64, discrete bool) Summary {
+func (r *Result) summarise(values []float64) Summary {
 	mean, sd := stat.PopMeanStdDev(values, nil)
 	momentError := (r.Error + 3/math.Sqrt(float64(len(values)))) * sd
 	slices.Sort(values)
+	whole := !slices.ContainsFunc(values, func(v float64) bool { return v != math.Floor(v) })
 	quantile := func(p float64) Estimate {
-		// Many points may share a node, and then the quantile is known only to the gap between nodes.
-		value := values[int(p*float64(len(values)))]
+		place := p * float64(len(values))
+		value := values[int(place)]
+		if whole {
+			return Estimate{value, sdAllowance * momentError}
+		}
+		// The points that share a node stand for its whole cell, so they are spread across it.
 		first, _ := slices.BinarySearch(values, value)
 		end, _ := slices.BinarySearch(values, math.Nextafter(value, math.Inf(1)))
-		gap := (values[min(end, len(values)-1)] - values[max(first-1, 0)]) / 2
-		if discrete {
-			gap = 0
-		}
-		return Estimate{value, gap + sdAllowance*momentError}
+		low, high := (value+values[max(first-1, 0)])/2, (value+values[min(end, len(values)-1)])/2
+		return Estimate{low + (high-low)*(place-float64(first))/float64(end-first), (high-low)/2 + sdAllowance*momentError}
 	}
 	return Summary{
 		Mean: Estimate{mean, momentError}, SD: Estimate{sd, sdAllowance * momentError}, Mode: math.NaN(),

@@ -14,8 +14,14 @@ import (
 // foreignFit diagnoses draws whose model is not at hand.
 func foreignFit(ctx context.Context, name string, draws *drawsfile.Draws, withCriteria bool) (*fit, error) {
 	columns := draws.Params
-	if len(columns) == 0 {
-		columns = draws.LogLik
+	if len(columns) == 0 && len(draws.LogLik) > 0 {
+		// Among thousands of terms some would fail by chance, and it is their sum that a ranking rests on.
+		total := drawsfile.Column{Name: "sum of log_lik", Values: make([]float64, draws.Chains*draws.Length)}
+		for _, term := range draws.LogLik {
+			vec.Add(total.Values, total.Values, term.Values)
+		}
+		total.Chains = slices.Collect(slices.Chunk(total.Values, draws.Length))
+		columns = []drawsfile.Column{total}
 	}
 	if len(columns) == 0 {
 		return nil, fmt.Errorf("%s holds no parameters", name)

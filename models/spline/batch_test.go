@@ -172,7 +172,7 @@ func TestTwoUnknownsReportWhatMarginalsLose(t *testing.T) {
 		}
 
 		next := mustBuild(t, spec, "payment\n2000\n", export(m))
-		if answer := strings.Join(next.Interpret(integrate(next, 20)).Answer, " "); next.saved()[0].variation != 1 || !strings.Contains(answer, "no bound") {
+		if answer := next.Interpret(integrate(next, 20)).Doubt; next.saved()[0].variation != 1 || !strings.Contains(answer, "no bound") {
 			t.Errorf("an update claims an accuracy: %s", answer)
 		}
 	}
@@ -182,7 +182,7 @@ func TestRepeatedBatchIsPointedOut(t *testing.T) {
 	prior := export(mustBuild(t))
 	for data, repeated := range map[string]bool{"": true, "payment\n3000\n": false} {
 		m := mustBuild(t, "", data, prior)
-		if answer := strings.Join(m.Interpret(integrate(m, 100)).Answer, " "); strings.Contains(answer, "counted twice") != repeated {
+		if answer := strings.Join(m.Interpret(integrate(m, 100)).Warnings, " "); strings.Contains(answer, "counted twice") != repeated {
 			t.Error(answer)
 		}
 	}
