@@ -37,6 +37,12 @@ func (p Points) Map(f func(x, y float64) (float64, float64)) Points {
 	return mapped
 }
 
+// Core returns the points' median, and the radius around it that holds a share of them.
+func (p Points) Core(share float64) (x, y, radius float64) {
+	x, y = quantile(slices.Clone(p.X), 0.5), quantile(slices.Clone(p.Y), 0.5)
+	return x, y, quantile(evaluate(p, func(u, v float64) float64 { return math.Hypot(u-x, v-y) }), share)
+}
+
 // A Frame ties a user's coordinates to the plane that a model works on.
 //
 // Longitude and latitude go to km east and north of a centre, by Lambert's azimuthal
@@ -75,7 +81,7 @@ func NewFrame(places Places) Frame {
 // quantile returns the value that a share of the values lie below. It sorts them.
 func quantile(values []float64, share float64) float64 {
 	slices.Sort(values)
-	return values[int(share*float64(len(values)-1))]
+	return values[int(math.Round(share*float64(len(values)-1)))]
 }
 
 // ToPlane takes a place in the user's coordinates to the plane.
@@ -154,19 +160,25 @@ func significant(x float64, digits int) float64 {
 	return math.Round(x/step) * step
 }
 
+// Step returns a length on the plane in the user's coordinates, going north.
+func (f Frame) Step(length float64) float64 {
+	if f.Geographic {
+		return length / (EarthRadius * radian)
+	}
+	return length
+}
+
 // decimals returns how many decimals of the user's coordinates resolve a length on the plane.
 func (f Frame) decimals(resolution float64) int {
-	if f.Geographic {
-		resolution /= EarthRadius * radian
-	}
-	return int(min(max(math.Ceil(-math.Log10(resolution)), 0), 15))
+	return int(min(max(math.Ceil(-math.Log10(f.Step(resolution))), 0), 15))
 }
 
 // Place writes a place on the plane in the user's coordinates, as in "51.513°N, 0.137°W"
 // or "(15.9, 2.9)", with the digits that resolve a length.
 func (f Frame) Place(x, y, resolution float64) string {
-	x, y = f.Round(x, y, resolution)
+	x, y = f.FromPlane(x, y)
 	decimals := f.decimals(resolution)
+	x, y = rounded(x, decimals), rounded(y, decimals)
 	if !f.Geographic {
 		return fmt.Sprintf("(%.*f, %.*f)", decimals, x, decimals, y)
 	}
@@ -177,12 +189,6 @@ func (f Frame) Place(x, y, resolution float64) string {
 		return fmt.Sprintf("%.*f°%s", decimals, math.Abs(degrees), positive)
 	}
 	return angle(y, "N", "S") + ", " + angle(x, "E", "W")
-}
-
-// Round is FromPlane with just the digits that resolve a length.
-func (f Frame) Round(x, y, resolution float64) (float64, float64) {
-	x, y = f.FromPlane(x, y)
-	return rounded(x, f.decimals(resolution)), rounded(y, f.decimals(resolution))
 }
 
 func rounded(x float64, decimals int) float64 {

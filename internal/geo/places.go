@@ -3,7 +3,6 @@ package geo
 import (
 	"fmt"
 	"math"
-	"slices"
 
 	"github.com/mcmc/mcmc/models"
 )
@@ -112,14 +111,7 @@ func (p Places) WithoutMissing() (kept Places, missing []string) {
 		return p, nil
 	}
 	frame := NewFrame(kept)
-	plane := kept.Map(frame.ToPlane)
-	middleX, middleY := quantile(slices.Clone(plane.X), 0.5), quantile(slices.Clone(plane.Y), 0.5)
-	distances := make([]float64, plane.Len())
-	for i, x := range plane.X {
-		distances[i] = math.Hypot(x-middleX, plane.Y[i]-middleY)
-	}
-	slices.Sort(distances)
-	reach := distances[int(math.Ceil(bulk*float64(len(distances)-1)))]
+	middleX, middleY, reach := kept.Map(frame.ToPlane).Core(bulk)
 	if x, y := frame.ToPlane(0, 0); math.Hypot(x-middleX, y-middleY) <= far*reach {
 		return p, nil
 	}

@@ -26,8 +26,9 @@ func (d *Drawing) SVG() ([]byte, error) {
 	if _, err := canvas.WriteTo(&out); err != nil {
 		return nil, err
 	}
-	// Users' text cannot match either pattern, because its quotes and brackets are escaped.
+	// Users' text cannot match these patterns, because its quotes and brackets are escaped.
 	svg := bytes.Replace(out.Bytes(), []byte("<g "), fmt.Appendf(nil, svgHead, html.EscapeString(printable(d.name))), 1)
-	// gonum embeds PNG images under the wrong media type.
+	// gonum's images would keep the shape of their pixels in place of filling their rectangle, and have the wrong media type.
+	svg = bytes.ReplaceAll(svg, []byte("<image "), []byte(`<image preserveAspectRatio="none" `))
 	return bytes.ReplaceAll(svg, []byte(`"data:image/jpg;`), []byte(`"data:image/png;`)), nil
 }

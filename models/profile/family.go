@@ -2,81 +2,100 @@ package profile
 
 import (
 	"cmp"
-	_ "embed"
+	_ "embed" // for the example
 	"errors"
-	"fmt"
+	"maps"
+	"slices"
 	"strconv"
-	"strings"
 
-	"github.com/mcmc/mcmc/internal/table"
+	"github.com/mcmc/mcmc/internal/geo"
 	"github.com/mcmc/mcmc/models"
+	"github.com/mcmc/mcmc/models/profile/internal/survey"
 )
 
 //go:embed window30.csv
 var exampleEvents []byte
 
-// Family returns the model as the command line offers it.
+// Family returns the models as the command line offers them: one that
+// learns all from the events of a real case, and a preset with fixed constants.
 func Family() models.Family {
 	return models.Family{
 		Name:    "profile",
 		Summary: "find the bases that a series of events was committed from",
 		Options: []models.Option{
-			{Name: "data", Kind: models.FileOption, Usage: "read events from the x and y columns of this `file` (default: 30 simulated events)"},
+			{Name: "data", Kind: models.FileOption, Usage: "read events from this CSV, TSV, xlsx or GeoJSON `file` (default: the preset's 30 simulated events)"},
+			{Name: "lon", Usage: "the `column` of longitudes (default: under a usual header)"},
+			{Name: "lat", Usage: "the `column` of latitudes"},
+			{Name: "x", Usage: "the `column` of planar x (default: under a usual header)"},
+			{Name: "y", Usage: "the `column` of planar y"},
+			{Name: "unit", Choices: []string{"m", "km", "ft", "mi"}, Usage: "the `unit` of x and y, so that answers come in km: m, km, ft or mi"},
 			{Name: "bases", Choices: []string{"1", "2"}, Usage: "the `number` of bases (default 2)"},
-			{Name: "edge", Choices: []string{"window", "plane"}, Usage: "`where` events could be seen: window, the preset's square (default), or plane"},
-			{Name: "preset", Choices: []string{"numb3rs"}, Usage: "the `name` of the kernel's constants and priors: numb3rs (default)"},
+			{Name: "candidates", Kind: models.FileOption, Usage: "rank the places in this `file`"},
+			{Name: "known", Kind: models.FileOption, Usage: "give hit scores for the true sources in this `file`"},
+			{Name: "margin", Usage: "hit scores count the events' bounding box and this `share` of it on each side (default 0.25)"},
+			{Name: "cells", Usage: "hit scores cut each side of that area into this `number` of cells (default 200)"},
+			{Name: "preset", Choices: []string{"numb3rs"}, Usage: "fix the kernel and priors as the preset of this `name` does: numb3rs (default without --data)"},
+			{Name: "edge", Choices: []string{"window", "plane"}, Usage: "`where` the preset sees events: window, its own square (default), or plane"},
 		},
 		Build: build,
 	}
 }
 
 func build(settings models.Settings) (models.Model, error) {
+	return buildPreset(settings)
+}
+
+// firstGiven returns the first of some options that was given, or nothing.
+func firstGiven(settings models.Settings, options ...string) string {
+	given := slices.Concat(slices.Collect(maps.Keys(settings.Values)), slices.Collect(maps.Keys(settings.Files)))
+	for _, option := range options {
+		if slices.Contains(given, option) {
+			return option
+		}
+	}
+	return ""
+}
+
+func buildPreset(settings models.Settings) (models.Model, error) {
+	_, hasData := settings.Files["data"]
+	remedy := "leave out --preset"
+	if !hasData {
+		remedy = "give your events with --data"
+		if settings.Values["preset"] != "" {
+			remedy += ", and leave out --preset"
+		}
+	}
+	if option := firstGiven(settings, "lon", "lat", "unit", "kernel", "independent", "area", "window"); option != "" {
+		return nil, models.UsageErrorf("--%s does not apply to the preset, whose kernel and map are fixed; %s", option, remedy)
+	}
 	bases, err := strconv.Atoi(cmp.Or(settings.Values["bases"], "2"))
-	if err != nil {
-		return nil, fmt.Errorf("--bases: %w", err)
+	if err != nil || bases != 1 && bases != 2 {
+		return nil, models.UsageErrorf("the preset takes --bases 1 or 2; for more, %s", remedy)
 	}
 	config := Config{Preset: Numb3rs(), Bases: bases}
 	if settings.Values["edge"] == "plane" {
 		config.Edge = Plane
 	}
-	file, given := settings.Files["data"]
-	if !given {
-		file = models.File{Name: "window30.csv", Content: exampleEvents}
+	if !hasData {
+		files := map[string]models.File{"data": {Name: "window30.csv", Content: exampleEvents}}
+		maps.Copy(files, settings.Files)
+		settings.Files = files
 	}
-	events, rows, err := readEvents(file)
+	about, err := survey.Read(settings, geo.Planar)
 	if err != nil {
 		return nil, err
 	}
-	m, err := New(events, config)
+	m, err := New(Events(about.Events), config)
 	if bad, ok := errors.AsType[*EventError](err); ok {
 		advice := ""
 		if config.Edge == Window {
-			advice = "; use --edge plane if events could be seen anywhere"
+			advice = "; use --edge plane if events could be seen anywhere, or leave out --preset"
 		}
-		return nil, rows.Errorf(bad.Index, "the event %s%s", bad.Reason, advice)
+		return nil, about.Rows.Errorf(bad.Index, "the event %s%s", bad.Reason, advice)
 	} else if err != nil {
 		return nil, err
 	}
-	m.isExample = !given
+	about.Ground = m.about.Ground
+	m.about, m.isExample = about, !hasData
 	return m, nil
-}
-
-func readEvents(file models.File) (events Events, rows *table.Table, err error) {
-	if rows, err = table.Read(file, "x", "y"); err != nil {
-		return events, nil, err
-	}
-	x, hasX := rows.Find("x")
-	y, hasY := rows.Find("y")
-	switch {
-	case rows.Headers() == nil && rows.Width() == 2:
-		x, y = 0, 1
-	case rows.Headers() == nil:
-		return events, nil, rows.Errorf(0, "events need two columns, or a header that names x and y; this row has %d", rows.Width())
-	case !hasX || !hasY:
-		return events, nil, fmt.Errorf("%s: events need columns named x and y; the header has %s", file.Name, strings.Join(rows.Headers(), ", "))
-	}
-	if events.X, err = rows.Numbers(x); err == nil {
-		events.Y, err = rows.Numbers(y)
-	}
-	return events, rows, err
 }

@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/mcmc/mcmc/internal/format"
 	"github.com/mcmc/mcmc/models"
+	"github.com/mcmc/mcmc/models/profile/internal/survey"
 )
 
 // Interpret implements [models.Interpreter]. It lists the places where each base
@@ -22,7 +22,7 @@ func (m *Model) Interpret(posterior models.Posterior) models.Findings {
 			}
 			bases, xs, ys, shares = append(bases, float64(j+1)), append(xs, peak.X), append(ys, peak.Y), append(shares, peak.Share)
 			if rank == 0 || peak.Share >= 0.1 {
-				places = append(places, fmt.Sprintf("around (%.1f, %.1f), with probability %s", peak.X, peak.Y, roughly(peak.Share)))
+				places = append(places, fmt.Sprintf("around (%.1f, %.1f), with probability %s", peak.X, peak.Y, survey.Roughly(peak.Share)))
 			}
 		}
 		findings.Answer = append(findings.Answer, fmt.Sprintf("%s is %s.", m.baseName(j), strings.Join(places, ", or ")))
@@ -33,6 +33,9 @@ func (m *Model) Interpret(posterior models.Posterior) models.Findings {
 		{Name: "y", Numbers: ys},
 		{Name: "probability", Numbers: shares, Share: true},
 	}}}
+	if m.about.HasPlaces() {
+		m.survey(posterior).TellPlaces(&findings)
+	}
 	return findings
 }
 
@@ -41,11 +44,4 @@ func (m *Model) baseName(j int) string {
 		return "The base"
 	}
 	return [...]string{"Base 1, the less used,", "Base 2, the more used,"}[j]
-}
-
-func roughly(share float64) string {
-	if share > 0.99 {
-		return "over 99%"
-	}
-	return format.Fixed(100*share, 0) + "%"
 }

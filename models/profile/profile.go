@@ -16,7 +16,9 @@ import (
 	"math/rand/v2"
 	"slices"
 
+	"github.com/mcmc/mcmc/internal/geo"
 	"github.com/mcmc/mcmc/models"
+	"github.com/mcmc/mcmc/models/profile/internal/survey"
 )
 
 // MaxCoordinate is the largest size of an event's coordinate.
@@ -52,6 +54,9 @@ type Model struct {
 	totalLift float64
 	isExample bool
 
+	about  *survey.Case
+	latest *memo[surveyed[*inference]]
+
 	scratch *scratch
 }
 
@@ -70,6 +75,8 @@ func New(events Events, config Config) (*Model, error) {
 		return nil, err
 	}
 	m := &Model{config: config, params: config.params(), radial: newRadialMass(config.Preset)}
+	square := []float64{0, config.Preset.Side}
+	m.about = &survey.Case{Ground: geo.Points{X: square, Y: square}}
 	for _, p := range m.params {
 		m.logPrior -= math.Log(p.Upper)
 	}
@@ -143,6 +150,7 @@ func (m *Model) shares(x []float64) [2]float64 {
 func (m *Model) withEvents(events Events) *Model {
 	other := m.clone()
 	other.events, other.isExample = events, false
+	other.about, other.latest = m.about.With(geo.Points(events)), new(memo[surveyed[*inference]])
 	other.lifts, other.totalLift = make([]float64, len(events.X)), 0
 	middle := m.config.Preset.Side / 2
 	for i, x := range events.X {
@@ -206,9 +214,4 @@ func (m *Model) Subsample(n int) models.Model {
 }
 
 // Data implements [models.Observed].
-func (m *Model) Data() models.Table {
-	return models.Table{Key: "events", Title: "Events", Columns: []models.Column{
-		{Name: "x", Numbers: m.events.X},
-		{Name: "y", Numbers: m.events.Y},
-	}}
-}
+func (m *Model) Data() models.Table { return m.about.Data() }

@@ -1,0 +1,138 @@
+package survey
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/mcmc/mcmc/internal/format"
+	"github.com/mcmc/mcmc/internal/geo"
+	"github.com/mcmc/mcmc/internal/vec"
+	"github.com/mcmc/mcmc/models"
+)
+
+// Roughly writes a probability for a sentence.
+func Roughly(share float64) string {
+	switch {
+	case share > 0.99:
+		return "over 99%"
+	case share < 0.01:
+		return "under 1%"
+	}
+	return format.Fixed(100*share, 0) + "%"
+}
+
+// Describe says how many events there are and where, so that exchanged coordinates show at once.
+func (c *Case) Describe(f *models.Findings, places int) {
+	x, y, _ := c.Events.Core(0.5)
+	size, at := c.core().size(), ""
+	if places < c.Events.Len() {
+		at = ", at " + format.Count(places) + " different places,"
+	}
+	f.Answer = append(f.Answer, fmt.Sprintf("The %s events%s centre on %s and span %s.",
+		format.Count(c.Events.Len()), at, c.Frame.Place(x, y, size/20), c.Frame.Length(size)))
+}
+
+// TellSearch adds where to search first, and how much ground that is.
+func (s *Survey) TellSearch(f *models.Findings) {
+	const mostTold, leastTold = 3, 0.1
+	search := s.search()
+	var places []string
+	var ranks, shares []float64
+	for rank, peak := range s.peaks() {
+		ranks, shares = append(ranks, float64(rank+1)), append(shares, peak.Share)
+		if rank == 0 || rank < mostTold && peak.Share >= leastTold {
+			places = append(places, "around "+s.Frame.Place(peak.X, peak.Y, search.resolution()))
+		}
+	}
+	if len(ranks) > 1 {
+		for i := range places {
+			places[i] += " (" + Roughly(shares[i]) + ")"
+		}
+	}
+	sentence := "Search first " + strings.Join(places, ", then ") + "."
+	regions := search.regions(inner, outer)
+	if len(regions) == 2 {
+		sentence += fmt.Sprintf(" Half of the probability lies in %s, and 90%% in %s.", s.Frame.Area(regions[0].Area), s.Frame.Area(regions[1].Area))
+	}
+	f.Answer = append(f.Answer, sentence)
+	f.Tables = append(f.Tables, models.Table{Key: "peaks", Title: "Peaks of the search surface", Columns: slices.Concat(
+		[]models.Column{{Name: "peak", Numbers: ranks}}, s.coordinates(s.Peaks(), search.resolution()),
+		[]models.Column{{Name: "probability", Numbers: shares, Share: true}},
+	)}, s.regionTable("regions", "Smallest regions that hold a base", regions))
+}
+
+// TellNext adds where another event is likely.
+func (s *Survey) TellNext(f *models.Findings) {
+	next := s.next()
+	top := slices.Index(next.Z, vec.Max(next.Z))
+	sentence := "The next event is most likely around " + s.Frame.Place(next.X.Centre(top%next.X.Cells), next.Y.Centre(top/next.X.Cells), next.resolution())
+	regions := next.regions(inner, outer)
+	if len(regions) > 0 {
+		sentence += ", with an even chance of falling in the likeliest " + s.Frame.Area(regions[0].Area)
+	}
+	f.Answer = append(f.Answer, sentence+".")
+	f.Tables = append(f.Tables, s.regionTable("next_event_regions", "Smallest regions that hold the next event", regions))
+}
+
+func (c *Case) regionTable(key, title string, regions []geo.Region) models.Table {
+	_, factor := c.Frame.Scale()
+	shares, areas := models.Column{Name: "probability", Share: true}, models.Column{Name: c.Frame.AreaKey()}
+	for _, region := range regions {
+		shares.Numbers, areas.Numbers = append(shares.Numbers, region.Probability), append(areas.Numbers, factor*factor*region.Area)
+	}
+	return models.Table{Key: key, Title: title, Columns: []models.Column{shares, areas}, Detail: true}
+}
+
+// coordinates returns the columns of some places on the plane, in the user's coordinates.
+func (c *Case) coordinates(places geo.Points, resolution float64) []models.Column {
+	return c.columns(places.Map(c.Frame.FromPlane), resolution)
+}
+
+// columns returns the columns of some places in the user's coordinates, to show to a resolution on the plane.
+func (c *Case) columns(places geo.Points, resolution float64) []models.Column {
+	x, y := c.Frame.Axes()
+	spread := slices.Repeat([]float64{10 * c.Frame.Step(resolution)}, places.Len())
+	return []models.Column{{Name: x, Numbers: places.X, Spread: spread}, {Name: y, Numbers: places.Y, Spread: spread}}
+}
+
+// Origins say, for each event, where it came from and what hangs on it.
+type Origins struct {
+	// Peak is the index among [Survey.Peaks] of the one that the event most probably belongs to.
+	Peak        []int
+	Probability []float64
+	// AtSite is the probability that it is one of a cluster away from its base, and Stray that it has no base.
+	AtSite, Stray []float64
+	// Shift is how far the search surface moves without it.
+	Shift []float64
+}
+
+// TellOrigins adds the table of events, and says which of them matters most.
+func (s *Survey) TellOrigins(f *models.Findings, o Origins) {
+	unit, factor := s.Frame.Scale()
+	shift := models.Column{Name: strings.TrimSuffix("shift_"+unit, "_units")}
+	names, peaks := make([]string, len(o.Peak)), make([]float64, len(o.Peak))
+	for i, peak := range o.Peak {
+		names[i], peaks[i], shift.Numbers = s.eventName(i), float64(peak+1), append(shift.Numbers, factor*o.Shift[i])
+	}
+	data := s.Data().Columns
+	f.Tables = append(f.Tables, models.Table{Key: "events", Title: "The peak that each event belongs to, and how far the answer shifts without it", Detail: true, Columns: slices.Concat(
+		[]models.Column{{Name: "event", Text: names}}, s.columns(geo.Points{X: data[0].Numbers, Y: data[1].Numbers}, s.core().size()/1000),
+		[]models.Column{
+			{Name: "peak", Numbers: peaks}, {Name: "probability", Numbers: o.Probability, Share: true},
+			{Name: "at_site", Numbers: o.AtSite, Share: true}, {Name: "stray", Numbers: o.Stray, Share: true}, shift,
+		},
+	)})
+	most := slices.Index(o.Shift, vec.Max(o.Shift))
+	f.Answer = append(f.Answer, fmt.Sprintf("Leaving out any one event moves the answer by at most %s (%s).", s.Frame.Length(o.Shift[most]), s.eventName(most)))
+}
+
+// Distances returns how far each event lies from its peak.
+func (s *Survey) Distances(o Origins) (distances []float64) {
+	peaks := s.peaks()
+	for i, peak := range o.Peak {
+		distances = append(distances, math.Hypot(s.Events.X[i]-peaks[peak].X, s.Events.Y[i]-peaks[peak].Y))
+	}
+	return distances
+}

@@ -1,0 +1,196 @@
+package survey
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+
+	"github.com/mcmc/mcmc/internal/format"
+	"github.com/mcmc/mcmc/internal/geo"
+	"github.com/mcmc/mcmc/internal/vec"
+	"github.com/mcmc/mcmc/models"
+)
+
+// SearchMaps returns the map of where to search, and a closer one if its regions are small.
+// Truth holds the bases that the events were simulated from, if any.
+func (s *Survey) SearchMaps(truth geo.Points) []models.Figure {
+	search := s.search()
+	regions := search.extent()
+	draw := func(view box) models.Figure {
+		figure := s.draw(search, view, "a base")
+		if peaks := s.Peaks(); peaks.Len() > 1 && s.candidates.Len() == 0 {
+			figure.Layers = append(figure.Layers, models.Layer{Label: "Peaks", Mark: models.Dots, Role: models.Reference, X: peaks.X, Y: peaks.Y, Text: ranks(peaks.Len())})
+		}
+		figure.Layers = slices.Concat(figure.Layers, s.placeLayers(), truthLayers(truth))
+		return figure
+	}
+	view := s.view(regions)
+	whole := draw(view)
+	unit, scale := s.Frame.Scale()
+	whole.Key, whole.Title = "search", "Where to search"
+	whole.Ground = &models.Ground{Unit: unit, Scale: scale, Earth: s.Frame.Geographic, Lon: s.Frame.Lon, Lat: s.Frame.Lat}
+	whole.Caption = "Darker ground is likelier to hold a base. Each outline is the smallest region with that share of the probability. " +
+		s.beyond(view) + Caution
+	if !(regions.size() > 0 && regions.size() < view.size()/5) {
+		return []models.Figure{whole}
+	}
+	closer := draw(regions.padded(0.3))
+	closer.Key, closer.Title, closer.Caption = "search-close", "Where to search, close up", "The same surface, around its 90% region."
+	return []models.Figure{whole, closer}
+}
+
+// BaseMap returns the map of one base's density, without a key or any text.
+func (c *Case) BaseMap(surface models.Surface, truth geo.Points) models.Figure {
+	r := newRelief(surface)
+	view := c.view(r.extent())
+	if regions := r.extent().union(around(truth)); regions.size() < view.size()/5 {
+		view = regions.padded(0.5)
+	}
+	figure := c.draw(r, view, "the base")
+	figure.Layers = append(figure.Layers, truthLayers(truth)...)
+	return figure
+}
+
+// NextMaps returns the map of where another event is likely. For simulated events it takes the true density
+// and bases, and adds their map in the same colours.
+func (s *Survey) NextMaps(density func(x, y models.Span) models.Surface, truth geo.Points) []models.Figure {
+	next := s.next()
+	view := s.view(next.extent())
+	predicted := s.draw(next, view, "the next event")
+	predicted.Key, predicted.Title = "next-event", "Where the next event is likely"
+	predicted.Caption = "This allows for all that is unknown about the bases, so it is broader than the pattern around any one of them."
+	if density == nil {
+		return []models.Figure{predicted}
+	}
+	actual := s.draw(newRelief(density(next.X, next.Y)), view, "an event")
+	actual.Key, actual.Title = "true-density", "The density that the events were simulated from"
+	actual.Caption = "Its colours are those of the prediction, which should be a blurred form of it."
+	actual.Layers = append(actual.Layers, truthLayers(truth)...)
+	predicted.Heat.Max = max(vec.Max(predicted.Heat.Surface.Z), vec.Max(actual.Heat.Surface.Z))
+	actual.Heat.Max = predicted.Heat.Max
+	return []models.Figure{predicted, actual}
+}
+
+// view returns what a map shows of the events and of some regions.
+func (c *Case) view(regions box) box {
+	if c.Ground.Len() > 0 {
+		return c.ground().union(regions)
+	}
+	return c.core().union(regions).padded(0.06)
+}
+
+// beyond tells of the events that a view leaves out.
+func (c *Case) beyond(view box) string {
+	count := 0
+	for i, x := range c.Events.X {
+		if !view.holds(x, c.Events.Y[i]) {
+			count++
+		}
+	}
+	switch count {
+	case 0:
+		return ""
+	case 1:
+		return "One event lies far beyond this view. "
+	}
+	return format.Count(count) + " events lie far beyond this view. "
+}
+
+// draw returns the map of a density, with the events and any borders.
+func (c *Case) draw(r relief, view box, subject string) models.Figure {
+	figure := models.Figure{Map: true, Heat: c.heat(r, subject)}
+	figure.X, figure.Y = c.axes()
+	figure.X.Min, figure.X.Max, figure.Y.Min, figure.Y.Max = view.minX, view.maxX, view.minY, view.maxY
+	for _, region := range r.regions(inner, outer) {
+		figure.Heat.Regions = append(figure.Heat.Regions, region.Probability)
+	}
+	figure.Layers = []models.Layer{
+		border("Area for bases", models.Series, c.Area, view), border("Window", models.Reference, c.Window, view),
+		{Label: "Events", Mark: models.Dots, Role: models.Data, X: c.Events.X, Y: c.Events.Y},
+	}
+	return figure
+}
+
+// heat gives a density in percent for each unit of area, where the unit is one that keeps the numbers short.
+func (c *Case) heat(r relief, subject string) *models.Heat {
+	_, factor := c.Frame.Scale()
+	peak := 100 * vec.Max(r.Z) / (factor * factor)
+	area := 1.0
+	if peak < 0.01 || peak >= 100 {
+		area = math.Pow(100, -math.Floor(math.Log10(10*peak)/2))
+	}
+	per := c.Frame.Area(area / (factor * factor))
+	switch {
+	case area == 1 && c.Frame.Unit == "":
+		per = "square unit"
+	case area == 1:
+		per = "km²"
+	}
+	percent := models.NewSurface(r.X, r.Y)
+	vec.Affine(percent.Z, r.Z, 100*area/(factor*factor), 0)
+	return &models.Heat{Surface: percent, Outside: 1 - r.mass, Label: fmt.Sprintf("Probability of %s (%% per %s)", subject, per)}
+}
+
+func (c *Case) axes() (x, y models.Axis) {
+	switch {
+	case c.Frame.Geographic:
+		// The centre has digits enough to read places off the axes.
+		return models.Axis{Label: "km east of " + c.Frame.Place(0, 0, c.core().size()/500)}, models.Axis{Label: "km north"}
+	case c.Frame.Unit != "":
+		return models.Axis{Label: "x (" + c.Frame.Unit + ")"}, models.Axis{Label: "y (" + c.Frame.Unit + ")"}
+	}
+	return models.Axis{Label: "x"}, models.Axis{Label: "y"}
+}
+
+// border outlines polygons, leaving out the corners that are too close together to see from a view.
+func border(label string, role models.Role, polygons []geo.Polygon, view box) models.Layer {
+	var line geo.Points
+	for _, ring := range slices.Concat(polygons...) {
+		for i, x := range ring.X {
+			y := ring.Y[i]
+			least := max(view.size()/1000, (view.union(box{x, y, x, y}).size()-view.size())/50)
+			if last := line.Len() - 1; i == 0 || i == ring.Len()-1 || math.Hypot(x-line.X[last], y-line.Y[last]) > least {
+				line.Add(x, y)
+			}
+		}
+		line.Add(math.NaN(), math.NaN())
+	}
+	return models.Layer{Label: label, Role: role, X: line.X, Y: line.Y}
+}
+
+// placeLayers marks the best candidates by rank and name, and any known sources.
+func (s *Survey) placeLayers() []models.Layer {
+	const mostShown, mostNamed = 200, 5
+	candidates := models.Layer{Label: "Candidates, by rank", Mark: models.Dots, Role: models.Reference}
+	order, _ := s.ranking()
+	if len(order) > mostShown {
+		order, candidates.Label = order[:mostShown], fmt.Sprintf("The first %d candidates, by rank", mostShown)
+	}
+	candidates.Text = ranks(min(len(order), 20))
+	for rank, i := range order {
+		x, y := s.Frame.ToPlane(s.candidates.X[i], s.candidates.Y[i])
+		candidates.X, candidates.Y = append(candidates.X, x), append(candidates.Y, y)
+		if rank < mostNamed && s.candidates.Labels != nil {
+			candidates.Text[rank] += " " + s.candidates.Labels[i]
+		}
+	}
+	known := s.known.Map(s.Frame.ToPlane)
+	return []models.Layer{candidates, {Label: "Known sources", Mark: models.Dots, Role: models.Truth, X: known.X, Y: known.Y}}
+}
+
+func truthLayers(bases geo.Points) []models.Layer {
+	label := "True base"
+	if bases.Len() > 1 {
+		label += "s"
+	}
+	return []models.Layer{{Label: label, Mark: models.Dots, Role: models.Truth, X: bases.X, Y: bases.Y}}
+}
+
+func ranks(n int) []string {
+	texts := make([]string, n)
+	for i := range texts {
+		texts[i] = strconv.Itoa(i + 1)
+	}
+	return texts
+}

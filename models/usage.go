@@ -1,0 +1,9 @@
+package models
+
+import "fmt"
+
+// A UsageError from [Family.Build] is a mistake in the options, not in a file.
+type UsageError struct{ error }
+
+// UsageErrorf returns a [UsageError].
+func UsageErrorf(format string, args ...any) error { return UsageError{fmt.Errorf(format, args...)} }
