@@ -2,6 +2,7 @@ package profile
 
 import (
 	"encoding/json"
+	"fmt"
 	"math"
 	"math/rand/v2"
 	"os"
@@ -156,6 +157,19 @@ func TestSimulatedEventsFollowTheDensity(t *testing.T) {
 		}
 		if x[0] = 0.37; cellCountsFit(t, drawn.(*Model), x) {
 			t.Errorf("edge %d: the test passes a wrong share", edge)
+		}
+	}
+}
+
+func BenchmarkPresetLogDensity(b *testing.B) {
+	for name, edge := range map[string]Edge{"window": Window, "plane": Plane} {
+		for _, n := range []int{30, 3000} {
+			b.Run(fmt.Sprint(name, n), func(b *testing.B) {
+				m, x := simulatedPreset(b, n, edge)
+				for b.Loop() {
+					m.LogDensity(x)
+				}
+			})
 		}
 	}
 }
