@@ -76,6 +76,12 @@ func (r *run) diagnose(saved Saved) *Result {
 	for _, place := range r.layout.coordinates {
 		result.Coordinates = append(result.Coordinates, saved.Values[place])
 	}
+	for i, a := range result.Chains {
+		// A restart that no draws have followed has changed nothing.
+		if a.RestartedAt >= saved.Length {
+			result.Chains[i].RestartedAt = 0
+		}
+	}
 	if len(saved.Chains) > 0 {
 		result.Description, result.Warmup = saved.Chains[0].Description, saved.Chains[0].Warmup
 	}

@@ -1,6 +1,8 @@
 package main
 
 import (
+	"encoding/json"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -35,7 +37,9 @@ func (f *outputFlags) add(flags *pflag.FlagSet) {
 
 // print writes a job's result, or passes on its error.
 func (f *outputFlags) print(cmd *cobra.Command, o *job.Outcome, err error) error {
-	if err != nil {
+	if pending, ok := errors.AsType[job.Pending](err); ok {
+		return f.printPending(cmd, pending)
+	} else if err != nil {
 		return err
 	}
 	for _, warning := range o.Verdict.Warnings {
@@ -57,6 +61,14 @@ func (f *outputFlags) print(cmd *cobra.Command, o *job.Outcome, err error) error
 	return nil
 }
 
+func (f *outputFlags) printPending(cmd *cobra.Command, p job.Pending) error {
+	if f.json {
+		return json.NewEncoder(cmd.OutOrStdout()).Encode(map[string]string{"pending": p.Message})
+	}
+	_, err := fmt.Fprintln(cmd.OutOrStdout(), format.Plain(p.Message))
+	return err
+}
+
 func addCriteriaFlags(flags *pflag.FlagSet, c *job.Criteria) {
 	flags.BoolVar(&c.None, "no-criteria", false, "skip WAIC, LOO and the evidence")
 	flags.BoolVar(&c.WBIC, "wbic", c.WBIC, "also compute WBIC, which takes a second, tempered fit")
@@ -74,7 +86,9 @@ func (f *samplingFlags) add(flags *pflag.FlagSet) {
 	flags.IntVar(&f.Draws, "draws", 0, "the `number` of draws in each chain (default: until R-hat <= 1.01 and bulk and tail ESS >= 1,000)")
 	flags.IntVar(&f.MaxDraws, "max-draws", sampler.DefaultMaxDraws, "without --draws, give up at this `number` of draws in each chain")
 	flags.IntVar(&f.Warmup, "warmup", 0, "the `number` of iterations that tune each chain (default: the sampler's own)")
+	flags.IntVar(&f.Thin, "thin", 1, "the `number` of steps from one draw to the next")
 	flags.Uint64Var(&f.Seed, "seed", defaultSeed, "the `number` that fixes every draw")
+	flags.DurationVar(&f.CheckpointEvery, "checkpoint-every", sampler.DefaultCheckpointEvery, "with --out, the most `time` that a kill may cost a chain")
 	flags.BoolVar(&f.logLik, "log-lik", false, "keep pointwise log-likelihoods in saved draws, or not with =false (default: while they are few)")
 }
 
@@ -85,18 +99,34 @@ func (f *samplingFlags) sampling(cmd *cobra.Command, unit string) (s job.Samplin
 		return s, nil, usagef("--sampler must be one of %v, not %q", sampler.Methods(), f.Method)
 	}
 	for _, err := range []error{
-		inRange(cmd, "chains", 1, sampler.MaxChains), inRange(cmd, "draws", 1, sampler.MaxValues),
-		inRange(cmd, "max-draws", 1, sampler.MaxValues), inRange(cmd, "warmup", 1, sampler.MaxWarmup),
+		inRange(cmd, "chains", 1, sampler.MaxChains), inRange(cmd, "draws", 1, sampler.MaxLength), inRange(cmd, "thin", 1, sampler.MaxThin),
+		inRange(cmd, "max-draws", 1, sampler.MaxLength), inRange(cmd, "warmup", 1, sampler.MaxWarmup),
 	} {
 		if err != nil {
 			return s, nil, err
 		}
+	}
+	if s.CheckpointEvery <= 0 {
+		return s, nil, usagef("--checkpoint-every must be above zero, such as 30s or 5m")
 	}
 	if cmd.Flags().Changed("log-lik") {
 		s.LogLik = &f.logLik
 	}
 	s.OnProgress, stop = showProgress(cmd.ErrOrStderr(), unit)
 	return s, stop, nil
+}
+
+// checkChainID checks that flag, if it was given, against the number of tasks and the destination.
+func checkChainID(cmd *cobra.Command, tasks int, to job.Destination) error {
+	switch {
+	case !cmd.Flags().Changed("chain-id"):
+		return nil
+	case to.Dir == "":
+		return usagef("--chain-id needs --out, the folder that the tasks share")
+	case to.Overwrite:
+		return usagef("--chain-id does not go with --overwrite, since each task would replace the others' work")
+	}
+	return inRange(cmd, "chain-id", 1, tasks)
 }
 
 // inRange checks a whole-number flag, if it was given.

@@ -21,24 +21,24 @@ func showProgress(w io.Writer, unit string) (update func(sampler.Progress), stop
 	}
 	container := mpb.New(mpb.WithOutput(w), mpb.WithWidth(40))
 	var lock sync.Mutex
-	var bars []*mpb.Bar
+	bars := map[int]*mpb.Bar{}
 	update = func(p sampler.Progress) {
-		if p.Chain >= mostBars {
-			return
-		}
 		lock.Lock()
 		defer lock.Unlock()
-		for len(bars) <= p.Chain {
+		if bars[p.Chain] == nil {
+			if len(bars) == mostBars {
+				return
+			}
 			// A bar without a total at first never completes by itself, so its plan can grow.
-			bars = append(bars, container.AddBar(0,
-				mpb.PrependDecorators(decor.Name(fmt.Sprintf("%d ", len(bars)+1))),
+			bars[p.Chain] = container.AddBar(0, mpb.BarPriority(p.Chain),
+				mpb.PrependDecorators(decor.Name(fmt.Sprintf("%d ", p.Chain+1))),
 				mpb.AppendDecorators(decor.Any(func(s decor.Statistics) string {
 					if s.Current == 0 {
 						return "warming up"
 					}
 					return fmt.Sprintf("%d of %d %s", s.Current, s.Total, unit)
 				})),
-			))
+			)
 		}
 		bars[p.Chain].SetTotal(int64(p.Planned), false)
 		bars[p.Chain].SetCurrent(int64(p.Done))

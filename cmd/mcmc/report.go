@@ -5,6 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/mcmc/mcmc/internal/format"
 	"github.com/mcmc/mcmc/internal/job"
 )
 
@@ -22,7 +23,9 @@ func reportCommand() *cobra.Command {
 			if _, err := fmt.Fprintln(cmd.OutOrStdout(), outcome.Report); err != nil || outcome.Verdict.Trusted {
 				return err
 			}
-			cmd.PrintErrln("Warning:", outcome.Verdict.Headline)
+			for _, warning := range append(outcome.Verdict.Warnings, outcome.Verdict.Headline) {
+				cmd.PrintErrln("Warning:", format.Plain(warning))
+			}
 			return errUntrusted
 		},
 	}

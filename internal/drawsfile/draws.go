@@ -10,7 +10,11 @@ import (
 type Draws struct {
 	// Chains is the number of chains, and Length the number of draws in each.
 	Chains, Length int
-	Params         []Column
+	// The draws are every Stride-th of the first Span in each chain.
+	Span, Stride int
+	// Found is the number of draws in each chain that was found, those left out included.
+	Found  []int
+	Params []Column
 	// LogLik holds the elements of log_lik, in the files' order.
 	LogLik []Column
 	// Sampler holds the columns whose names end in two underscores, such as lp__.

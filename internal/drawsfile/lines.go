@@ -22,6 +22,8 @@ type lineReader struct {
 	number int
 	// cutOff is set if the file ends within the line.
 	cutOff bool
+	// end is the offset of the byte after the line.
+	end int64
 }
 
 func newLineReader(path string, r io.Reader) *lineReader {
@@ -29,7 +31,7 @@ func newLineReader(path string, r io.Reader) *lineReader {
 	l.scanner.Buffer(make([]byte, 128<<10), maxLineBytes)
 	l.scanner.Split(func(data []byte, atEOF bool) (int, []byte, error) {
 		size, line, err := bufio.ScanLines(data, atEOF)
-		l.cutOff = size > 0 && data[size-1] != '\n'
+		l.cutOff, l.end = size > 0 && data[size-1] != '\n', l.end+int64(size)
 		return size, line, err
 	})
 	return l

@@ -19,6 +19,9 @@ import (
 // MaxValues is the most numbers that one set of draws may hold.
 const MaxValues = 1_000_000_000
 
+// ErrNoDraws is why chains that are all empty cannot be read.
+var ErrNoDraws = errors.New("there are no draws to read")
+
 // A chain has been found and measured, but not yet parsed.
 type chain struct {
 	// source names the chain in messages.
@@ -28,19 +31,26 @@ type chain struct {
 	// unfinished is set if the file shows that its run stopped early.
 	unfinished bool
 	warning    string
-	// fill parses the first draws into columns, which have the same length.
-	fill func(columns [][]float64) error
+	// fill parses every stride-th draw into the first columns, which have the same length.
+	fill func(columns [][]float64, stride int) error
 }
 
 // Read reads Stan CSV files, each a chain, or tables with a chain column. Chains must have the
 // same length, except that files which show that they were cut short shorten the rest.
-func Read(paths ...string) (*Draws, error) { return read(paths, false) }
+func Read(paths ...string) (*Draws, error) { return read(paths, nil) }
 
-// ReadUnfinished is like Read, for a run that is known to have stopped early.
-// It leaves out chains without draws, and cuts the rest to the shortest.
-func ReadUnfinished(paths ...string) (*Draws, error) { return read(paths, true) }
+// A Selection says which draws to read from the files of a [Writer].
+type Selection struct {
+	// Stride returns the step from one draw that is read to the next, for chains of some length.
+	Stride func(length int) int
+	LogLik bool
+}
 
-func read(paths []string, unfinished bool) (*Draws, error) {
+// Read reads the chains of a run that may have stopped early. It leaves out
+// those without draws, and cuts the rest to the shortest.
+func (s Selection) Read(paths ...string) (*Draws, error) { return read(paths, &s) }
+
+func read(paths []string, own *Selection) (*Draws, error) {
 	found := make([][]chain, len(paths))
 	err := inParallel(len(paths), func(i int) (err error) {
 		found[i], err = findChains(paths[i])
@@ -55,26 +65,34 @@ func read(paths []string, unfinished bool) (*Draws, error) {
 		if c.warning != "" {
 			draws.Warnings = append(draws.Warnings, c.warning)
 		}
-		c.unfinished = c.unfinished || unfinished
+		draws.Found, c.unfinished = append(draws.Found, c.length), c.unfinished || own != nil
 		switch {
 		case c.length > 0:
 			chains = append(chains, c)
-		case unfinished:
-			draws.Warnings = append(draws.Warnings, c.source+" has no draws and is left out")
-		default:
+		case own == nil:
 			return nil, fmt.Errorf("%s has no draws after warm-up", c.source)
 		}
 	}
 	if err := draws.measure(chains); err != nil {
 		return nil, err
 	}
-	values := draws.allocate(chains[0].names)
+	names := chains[0].names
+	if own != nil {
+		draws.Stride = own.Stride(draws.Span)
+		if i := slices.Index(names, logLikName+"[1]"); i >= 0 && !own.LogLik {
+			names = names[:i]
+		}
+	}
+	if draws.Length = (draws.Span-1)/draws.Stride + 1; draws.Length > MaxValues/draws.Chains/len(names) {
+		return nil, fmt.Errorf("the draws hold more than the limit of %d numbers; thin them", MaxValues)
+	}
+	values := draws.allocate(names)
 	err = inParallel(len(chains), func(c int) error {
 		columns := make([][]float64, len(values))
 		for i := range columns {
 			columns[i] = values[i][c*draws.Length : (c+1)*draws.Length]
 		}
-		return chains[c].fill(columns)
+		return chains[c].fill(columns, draws.Stride)
 	})
 	if err != nil {
 		return nil, err
@@ -85,7 +103,7 @@ func read(paths []string, unfinished bool) (*Draws, error) {
 // measure sets the shape of d, if the chains agree on one.
 func (d *Draws) measure(chains []chain) error {
 	if len(chains) == 0 {
-		return errors.New("there are no draws to read")
+		return ErrNoDraws
 	}
 	byLength := func(a, b chain) int { return cmp.Compare(a.length, b.length) }
 	shortest, longest := slices.MinFunc(chains, byLength), slices.MaxFunc(chains, byLength)
@@ -97,12 +115,9 @@ func (d *Draws) measure(chains []chain) error {
 			return fmt.Errorf("%s has %d draws but %s has %d; chains must have the same length", c.source, c.length, longest.source, longest.length)
 		}
 	}
-	d.Chains, d.Length = len(chains), shortest.length
+	d.Chains, d.Span, d.Stride = len(chains), shortest.length, 1
 	if shortest.length < longest.length {
-		d.Warnings = append(d.Warnings, fmt.Sprintf("only the first %d draws of each chain are used, since %s has no more", d.Length, shortest.source))
-	}
-	if d.Length > MaxValues/d.Chains/len(shortest.names) {
-		return fmt.Errorf("the draws hold more than the limit of %d numbers; thin them", MaxValues)
+		d.Warnings = append(d.Warnings, fmt.Sprintf("only the first %d draws of each chain are used, since %s has no more", d.Span, shortest.source))
 	}
 	return nil
 }

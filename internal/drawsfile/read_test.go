@@ -74,10 +74,19 @@ func TestKilledCmdStanRunShortensTheRest(t *testing.T) {
 }
 
 func TestUnfinishedChainsAreCutToTheShortest(t *testing.T) {
-	draws, err := ReadUnfinished(saveAll(t, "#\nlp__,x\n0,1\n0,2\n", "#\nlp__,x\n", "#\nlp__,x\n0,3\n")...)
+	draws, err := Selection{Stride: func(int) int { return 1 }}.Read(saveAll(t, "#\nlp__,x\n0,1\n0,2\n", "#\nlp__,x\n", "#\nlp__,x\n0,3\n")...)
 	must(t, err)
-	if !slices.Equal(draws.Params[0].Values, []float64{1, 3}) || len(draws.Warnings) != 2 {
+	if !slices.Equal(draws.Params[0].Values, []float64{1, 3}) || !slices.Equal(draws.Found, []int{2, 0, 1}) {
 		t.Errorf("got %v, with warnings %q", draws.Params, draws.Warnings)
+	}
+}
+
+func TestSelectionSkipsDrawsAndLogLikelihoods(t *testing.T) {
+	paths := saveAll(t, "#\nlp__,x,log_lik.1\n0,1,9\n0,2,9\n0,3,9\n0,4,9\n0,5,9\n")
+	draws, err := Selection{Stride: func(length int) int { return length - 3 }}.Read(paths...)
+	must(t, err)
+	if !slices.Equal(draws.Params[0].Values, []float64{1, 3, 5}) || draws.Span != 5 || draws.LogLik != nil {
+		t.Errorf("got %+v", draws)
 	}
 }
 
@@ -158,15 +167,13 @@ func FuzzRead(f *testing.F) {
 func writeWideChain(b *testing.B) string {
 	const size = 1000
 	random := rand.New(rand.NewPCG(1, 2))
-	file := createFile(b)
-	w, err := NewWriter(file, Header{Observations: size})
-	must(b, err)
+	w, file := newWriter(b, Header{Observations: size})
 	row := make([]float64, size)
 	for range size {
 		for i := range row {
 			row[i] = random.NormFloat64()
 		}
-		must(b, w.Write(0, nil, row))
+		must(b, w.Write([]float64{0}, row))
 	}
 	must(b, w.Close())
 	return file.Name()

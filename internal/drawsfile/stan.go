@@ -92,13 +92,13 @@ func findStanChain(path string, open func() (io.ReadCloser, error)) (chain, erro
 	if stated := config.thinned(config.samples); c.length < stated {
 		c.unfinished, c.warning = true, fmt.Sprintf("%s ends after %d of its %d draws", path, c.length, stated)
 	}
-	c.fill = func(columns [][]float64) error {
+	c.fill = func(columns [][]float64, stride int) error {
 		file, err := open()
 		if err != nil {
 			return err
 		}
 		defer file.Close()
-		return parseRows(newLineReader(path, file), 1+warmup, names, columns)
+		return parseRows(newLineReader(path, file), 1+warmup, stride, names, columns)
 	}
 	return c, lines.err()
 }
@@ -134,8 +134,8 @@ func readStanHeader(lines *lineReader) (config stanConfig, names []string, err e
 	return config, names, nil
 }
 
-// parseRows fills columns from the rows that follow the first skip lines that are not comments.
-func parseRows(lines *lineReader, skip int, names []string, columns [][]float64) error {
+// parseRows fills columns from every stride-th of the rows that follow the first skip lines that are not comments.
+func parseRows(lines *lineReader, skip, stride int, names []string, columns [][]float64) error {
 	// Rows are gathered in blocks, so that each column is written a few cache lines at a time.
 	const blockRows = 32
 	width, length := len(columns), len(columns[0])
@@ -153,7 +153,7 @@ func parseRows(lines *lineReader, skip int, names []string, columns [][]float64)
 				if err := parseRow(block[row*width:(row+1)*width], lines, names); err != nil {
 					return err
 				}
-				row++
+				row, skip = row+1, stride-1
 			}
 		}
 		for i, column := range columns {
@@ -165,9 +165,10 @@ func parseRows(lines *lineReader, skip int, names []string, columns [][]float64)
 	return nil
 }
 
+// parseRow parses the first cells of a row.
 func parseRow(values []float64, lines *lineReader, names []string) error {
-	if cells := bytes.Count(lines.text, []byte(",")) + 1; cells != len(values) {
-		return lines.errorf("the row has %d cells, but the header has %d", cells, len(values))
+	if cells := bytes.Count(lines.text, []byte(",")) + 1; cells != len(names) {
+		return lines.errorf("the row has %d cells, but the header has %d", cells, len(names))
 	}
 	rest := lines.text
 	for i := range values {

@@ -139,11 +139,11 @@ func sortDraws(t *table.Table, rows []int, order []float64) error {
 	return nil
 }
 
-func gather(from [][]float64, rows []int) func(columns [][]float64) error {
-	return func(columns [][]float64) error {
+func gather(from [][]float64, rows []int) func(columns [][]float64, stride int) error {
+	return func(columns [][]float64, stride int) error {
 		for i, column := range columns {
 			for k := range column {
-				column[k] = from[i][rows[k]]
+				column[k] = from[i][rows[k*stride]]
 			}
 		}
 		return nil

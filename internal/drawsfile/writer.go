@@ -1,53 +1,29 @@
 package drawsfile
 
 import (
-	"bufio"
 	"errors"
 	"fmt"
 	"io"
 	"math"
 	"strconv"
-	"strings"
 	"time"
 )
 
 const (
 	// trailer stands where Stan writes its timings. CmdStanPy finds the end of the draws by it.
 	trailer = "#\n#\n"
-	// countFormat pads the number of draws, so that it can be rewritten in place.
-	countFormat = "%-12d"
 
 	flushBytes    = 256 << 10
 	flushInterval = time.Second
-	// longestCell is the length of -1.2345678901234567e-123 and a comma.
-	longestCell = 25
 )
-
-// A Header describes one chain's file.
-type Header struct {
-	Model string
-	// Algorithm names the sampler. Readers take "hmc" to promise Stan's NUTS columns.
-	Algorithm string
-	// Chain counts from 1.
-	Chain  int
-	Seed   uint64
-	Warmup int
-	// Names are those of a point's coordinates, such as beta[1,2].
-	Names []string
-	// Observations is the number of pointwise log-likelihoods in a row, which may be zero.
-	Observations int
-}
-
-// Size returns the most bytes that the rows of a chain of the given length take.
-func (h Header) Size(draws int) int64 {
-	return int64(draws) * int64(1+len(h.Names)+h.Observations) * longestCell
-}
 
 // A File is where a Writer writes. An *os.File that is open for reading and writing is one.
 type File interface {
 	io.ReaderAt
 	io.WriterAt
 	io.Closer
+	Name() string
+	Sync() error
 	Truncate(size int64) error
 }
 
@@ -56,8 +32,10 @@ type File interface {
 type Writer struct {
 	file   File
 	header Header
-	// The offsets of the number of draws, the first row and the trailer.
-	countAt, rowsAt, end int64
+	// statistics gives the place in a row of each that the file has, or -1.
+	statistics []int
+	// The offsets of the number of iterations and of the trailer.
+	countAt, end int64
 
 	pending     []byte
 	rows, saved int
@@ -65,42 +43,29 @@ type Writer struct {
 	err         error
 }
 
-// NewWriter writes the header to an empty file, which the Writer then owns.
-func NewWriter(file File, header Header) (*Writer, error) {
-	text := fmt.Appendf(nil, "# model = %s\n# method = sample\n# num_samples = ", safeName(header.Model))
-	w := &Writer{file: file, header: header, countAt: int64(len(text))}
-	text = fmt.Appendf(text, countFormat+"\n# num_warmup = %d\n# save_warmup = 0\n# thin = 1\n# algorithm = %s\n# id = %d\n# seed = %d\n",
-		0, header.Warmup, safeName(header.Algorithm), header.Chain, header.Seed)
-	text = append(text, strings.Join(append([]string{"lp" + samplerSuffix}, stanNames(header.Names)...), ",")...)
-	for i := range header.Observations {
-		text = fmt.Appendf(text, ",%s.%d", logLikName, i+1)
-	}
-	w.pending = append(w.pending, text...)
-	w.pending = append(w.pending, '\n')
-	w.rowsAt = int64(len(w.pending))
-	if err := w.Flush(); err != nil {
-		return nil, errors.Join(err, file.Close())
-	}
-	return w, nil
-}
-
-// Write adds a draw: its log density, its point and its pointwise log-likelihoods.
-func (w *Writer) Write(logDensity float64, point, logLik []float64) error {
+// Write adds a draw: its row, as the header describes it, and its pointwise log-likelihoods.
+func (w *Writer) Write(row, logLik []float64) error {
 	if w.err != nil {
 		return w.err
 	}
-	if len(point) != len(w.header.Names) || len(logLik) != w.header.Observations {
-		return fmt.Errorf("a draw has %d coordinates and %d log-likelihoods, but its file has columns for %d and %d",
-			len(point), len(logLik), len(w.header.Names), w.header.Observations)
+	if width := len(w.header.Statistics) + len(w.header.Names); len(row) != width || len(logLik) != w.header.Observations {
+		return fmt.Errorf("a draw has %d values and %d log-likelihoods, but its file has columns for %d and %d", len(row), len(logLik), width, w.header.Observations)
 	}
-	row := appendFloat(w.pending, logDensity)
-	for _, values := range [...][]float64{point, logLik} {
+	text := w.pending
+	for _, place := range w.statistics {
+		x := math.NaN()
+		if place >= 0 {
+			x = row[place]
+		}
+		text = append(appendFloat(text, x), ',')
+	}
+	for _, values := range [...][]float64{row[len(w.header.Statistics):], logLik} {
 		for _, x := range values {
-			row = appendFloat(append(row, ','), x)
+			text = append(appendFloat(text, x), ',')
 		}
 	}
-	row = append(row, '\n')
-	w.pending = row
+	text[len(text)-1] = '\n'
+	w.pending = text
 	w.rows++
 	if len(w.pending) >= flushBytes || time.Since(w.flushed) >= flushInterval {
 		return w.Flush()
@@ -145,22 +110,12 @@ func (w *Writer) Flush() error {
 	return w.err
 }
 
-// Truncate keeps the first draws only, so that interrupted chains can end at the same length.
-func (w *Writer) Truncate(rows int) error {
-	if err := w.Flush(); err != nil || rows >= w.rows {
-		return err
+// Sync puts the draws so far on the disk itself, and returns the offset at which they end.
+func (w *Writer) Sync() (end int64, err error) {
+	if err := w.Flush(); err != nil {
+		return 0, err
 	}
-	lines := bufio.NewScanner(io.NewSectionReader(w.file, w.rowsAt, w.end-w.rowsAt))
-	lines.Buffer(nil, math.MaxInt)
-	end := w.rowsAt
-	for range rows {
-		if !lines.Scan() {
-			return errors.Join(fmt.Errorf("cannot read chain %d back", w.header.Chain), lines.Err())
-		}
-		end += int64(len(lines.Bytes())) + 1
-	}
-	w.end, w.rows, w.saved = end, rows, rows
-	return w.endHere()
+	return w.end, w.file.Sync()
 }
 
 // Close flushes the draws and closes the file.
@@ -179,6 +134,6 @@ func (w *Writer) endHere() error {
 }
 
 func (w *Writer) writeCount() error {
-	_, err := w.file.WriteAt(fmt.Appendf(nil, countFormat, w.saved), w.countAt)
+	_, err := w.file.WriteAt(fmt.Appendf(nil, countFormat, w.saved*max(w.header.Thin, 1)), w.countAt)
 	return err
 }

@@ -2,6 +2,7 @@ package drawsfile
 
 import (
 	"errors"
+	"io"
 	"math"
 	"os"
 	"path/filepath"
@@ -10,6 +11,8 @@ import (
 	"testing"
 
 	"pgregory.net/rapid"
+
+	"github.com/mcmc/mcmc/models"
 )
 
 func must(t testing.TB, err error) {
@@ -19,10 +22,24 @@ func must(t testing.TB, err error) {
 	}
 }
 
-func createFile(t testing.TB) *os.File {
+// newWriter starts a file, whose only statistic is lp__ unless the header has others.
+func newWriter(t testing.TB, header Header) (*Writer, *os.File) {
+	if header.Statistics == nil {
+		header.Statistics = []string{"lp__"}
+	}
 	file, err := os.Create(filepath.Join(t.TempDir(), "chain.csv"))
 	must(t, err)
-	return file
+	_, err = file.Write(header.Text())
+	must(t, err)
+	w, err := Open(file, header, 0, nil)
+	must(t, err)
+	return w, file
+}
+
+func textOf(t *testing.T, path string) string {
+	text, err := os.ReadFile(path)
+	must(t, err)
+	return string(text)
 }
 
 func namesOf(columns []Column) []string {
@@ -38,38 +55,94 @@ func sameFloat(a, b float64) bool {
 }
 
 func TestFileFormat(t *testing.T) {
-	file := createFile(t)
-	w, err := NewWriter(file, Header{Model: "my\nmodel", Algorithm: "slice", Chain: 2, Seed: 7, Warmup: 50, Names: []string{"tau.c", "b[1,2]"}, Observations: 1})
-	must(t, err)
-	must(t, w.Write(-1.5, []float64{0.1, math.Inf(1)}, []float64{1e-300}))
-	if err := w.Write(0, []float64{1}, nil); err == nil {
+	w, file := newWriter(t, Header{Model: "my\nmodel", Algorithm: "slice", Chain: 2, Seed: 7, Warmup: 50, Thin: 3, Names: []string{"tau.c", "b[1,2]"}, Observations: 1})
+	must(t, w.Write([]float64{-1.5, 0.1, math.Inf(1)}, []float64{1e-300}))
+	if err := w.Write([]float64{0, 1}, nil); err == nil {
 		t.Error("a short draw was accepted")
 	}
 	must(t, w.Close())
-	got, err := os.ReadFile(file.Name())
-	must(t, err)
-	want := "# model = my_model\n# method = sample\n# num_samples = 1           \n# num_warmup = 50\n# save_warmup = 0\n# thin = 1\n" +
+	want := "# model = my_model\n# method = sample\n# num_samples = 3               \n# num_warmup = 50\n# save_warmup = 0\n# thin = 3\n" +
 		"# algorithm = slice\n# id = 2\n# seed = 7\nlp__,tau_c,b.1.2,log_lik.1\n-1.5,0.1,inf,1e-300\n#\n#\n"
-	if string(got) != want {
+	if got := textOf(t, file.Name()); got != want {
 		t.Errorf("got\n%s\nwant\n%s", got, want)
 	}
 }
 
+func TestNUTSFormat(t *testing.T) {
+	for want, metric := range map[string][][]float64{
+		"diag_e\n# id = 0\n# seed = 0\nlp__,x\n# Adaptation terminated\n# Step size = 0.5\n# Diagonal elements of inverse mass matrix:\n# 1, 2\n": {{1, 2}},
+		"dense_e\n# id = 0\n# seed = 0\nlp__,x\n# Adaptation terminated\n# Step size = 0.5\n# Elements of inverse mass matrix:\n# 2, 1\n# 1, 3\n": {{2, 1}, {1, 3}},
+	} {
+		w, file := newWriter(t, Header{Names: []string{"x"}, Adaptation: &models.Adaptation{StepSize: 0.5, MaxDepth: 10, InverseMetric: metric}})
+		must(t, errors.Join(w.Write([]float64{0, 1}, nil), w.Close()))
+		if got := textOf(t, file.Name()); !strings.HasSuffix(got, "hmc\n# engine = nuts\n# max_depth = 10\n# metric = "+want+"0,1\n#\n#\n") {
+			t.Errorf("got\n%s", got)
+		}
+	}
+}
+
+func TestFileCutOffAnywhereGoesOn(t *testing.T) {
+	header := Header{Statistics: []string{"lp__"}, Names: []string{"x"}, Adaptation: &models.Adaptation{InverseMetric: [][]float64{{1}}}}
+	rows := [][]float64{{-1, 0.25}, {-2, 12.5}, {-3, 1e-9}}
+	finish := func(w *Writer) {
+		for _, row := range rows[w.Rows():] {
+			must(t, w.Write(row, nil))
+		}
+		must(t, w.Close())
+	}
+	w, file := newWriter(t, header)
+	finish(w)
+	whole := textOf(t, file.Name())
+	for size := len(header.Text()) - len(trailer); size <= len(whole); size++ {
+		must(t, os.Truncate(file.Name(), int64(size)))
+		again, err := os.OpenFile(file.Name(), os.O_RDWR, 0)
+		must(t, err)
+		replayed := 0
+		w, err := Open(again, header, AllRows, func(row []float64) {
+			if replayed++; !slices.Equal(row, rows[replayed-1]) {
+				t.Errorf("from %d bytes, row %d is %v", size, replayed, row)
+			}
+		})
+		must(t, err)
+		if finish(w); textOf(t, file.Name()) != whole {
+			t.Fatalf("from %d bytes, the file became\n%s", size, textOf(t, file.Name()))
+		}
+	}
+}
+
+func TestFileKeepsItsOwnColumns(t *testing.T) {
+	w, file := newWriter(t, Header{Statistics: []string{"lp__", "old__"}, Names: []string{"x"}})
+	must(t, errors.Join(w.Write([]float64{1, 2, 3}, nil), w.Close()))
+	reopen := func(name string, rows int) (*Writer, error) {
+		again, err := os.OpenFile(file.Name(), os.O_RDWR, 0)
+		must(t, err)
+		return Open(again, Header{Statistics: []string{"lp__", "new__", "newer__"}, Names: []string{name}}, rows, func([]float64) {})
+	}
+	if _, err := reopen("y", 1); err == nil || !strings.Contains(err.Error(), "not as this run wrote it") {
+		t.Errorf("another quantity: %v", err)
+	}
+	if _, err := reopen("x", 2); err == nil || !strings.Contains(err.Error(), "has 1 draws, but had 2") {
+		t.Errorf("a lost row: %v", err)
+	}
+	w, err := reopen("x", 1)
+	must(t, err)
+	must(t, errors.Join(w.Write([]float64{4, 5, 6, 7}, nil), w.Close()))
+	if got := textOf(t, file.Name()); !strings.HasSuffix(got, "lp__,old__,x\n1,2,3\n4,nan,7\n#\n#\n") {
+		t.Errorf("got\n%s", got)
+	}
+}
+
 func TestDrawsReadBackExactly(t *testing.T) {
-	path := filepath.Join(t.TempDir(), "chain.csv")
 	number := rapid.OneOf(rapid.Float64(), rapid.Float64Range(-10, 10), rapid.SampledFrom([]float64{math.NaN(), math.Inf(1), math.Inf(-1)}))
 	rapid.Check(t, func(r *rapid.T) {
 		values := rapid.SliceOfN(number, 1, 100).Draw(r, "values")
-		file, err := os.Create(path)
-		must(t, err)
-		w, err := NewWriter(file, Header{Names: []string{"chain", "b[1,2]"}, Observations: 1})
-		must(t, err)
+		w, file := newWriter(t, Header{Names: []string{"chain", "b[1,2]"}, Observations: 1})
 		for _, x := range values {
-			must(t, w.Write(x, []float64{x, x}, []float64{x}))
+			must(t, w.Write([]float64{x, x, x}, []float64{x}))
 		}
 		kept := rapid.IntRange(1, len(values)).Draw(r, "kept")
-		must(t, errors.Join(w.Truncate(kept), w.Close()))
-		draws, err := Read(path)
+		must(t, errors.Join(w.Cut(kept, func(io.Reader) error { return nil }), w.Close()))
+		draws, err := Read(file.Name())
 		must(t, err)
 		columns := slices.Concat(draws.Sampler, draws.Params, draws.LogLik)
 		if !slices.Equal(namesOf(columns), []string{"lp__", "chain", "b[1,2]", "log_lik[1]"}) || draws.Warnings != nil {
@@ -108,11 +181,11 @@ func (d smallDisk) WriteAt(p []byte, offset int64) (int, error) {
 }
 
 func TestFullDiskKeepsTheSavedDraws(t *testing.T) {
-	file := createFile(t)
-	w, err := NewWriter(smallDisk{file, flushBytes * 3 / 2}, Header{Chain: 3, Names: []string{"x"}})
-	must(t, err)
+	w, file := newWriter(t, Header{Chain: 3, Names: []string{"x"}})
+	w.file = smallDisk{file, flushBytes * 3 / 2}
+	var err error
 	for err == nil {
-		err = w.Write(0, []float64{math.Pi}, nil)
+		err = w.Write([]float64{0, math.Pi}, nil)
 	}
 	if !errors.Is(err, errDiskFull) || !strings.Contains(err.Error(), "chain 3") || !errors.Is(w.Close(), errDiskFull) {
 		t.Errorf("the error is %v", err)
@@ -125,12 +198,10 @@ func TestFullDiskKeepsTheSavedDraws(t *testing.T) {
 }
 
 func TestSlowDrawsReachTheDiskUnasked(t *testing.T) {
-	file := createFile(t)
-	w, err := NewWriter(file, Header{Names: []string{"x"}})
-	must(t, err)
+	w, file := newWriter(t, Header{Names: []string{"x"}})
 	defer w.Close()
 	w.flushed = w.flushed.Add(-flushInterval)
-	must(t, w.Write(0, []float64{1}, nil))
+	must(t, w.Write([]float64{0, 1}, nil))
 	if draws, err := Read(file.Name()); err != nil || draws.Length != 1 {
 		t.Errorf("got %v, %v", draws, err)
 	}

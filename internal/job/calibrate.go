@@ -7,22 +7,21 @@ import (
 	"math/rand/v2"
 	"runtime"
 	"slices"
-	"sync/atomic"
+	"sync"
 
 	"golang.org/x/sync/errgroup"
-	"gonum.org/v1/gonum/stat/distuv"
 
 	"github.com/mcmc/mcmc/diagnostics"
-	"github.com/mcmc/mcmc/internal/report"
 	"github.com/mcmc/mcmc/internal/runfolder"
 	"github.com/mcmc/mcmc/models"
 	"github.com/mcmc/mcmc/sampler"
 )
 
-// The limits on the number of cases in a calibration.
+// The limits on the number of cases in a calibration, and of the tasks that share them.
 const (
 	FewestCases = 20
 	MostCases   = 1_000_000
+	MostTasks   = 10_000
 )
 
 // rankedDraws is how many draws a true value is ranked among, which gives 100 possible ranks.
@@ -30,68 +29,151 @@ const rankedDraws = 99
 
 // Calibrate checks a sampler by simulation-based calibration (Talts and others, 2018). For each case it draws
 // parameters from the prior and data from them. A right sampler ranks those parameters uniformly among its draws.
-func Calibrate(ctx context.Context, p Problem, s Sampling, cases int, to Destination) (*Outcome, error) {
+//
+// The cases are dealt out to some number of tasks. With a ChainID it does only that task, in a folder that the others share.
+func Calibrate(ctx context.Context, p Problem, s Sampling, cases, tasks int, to Destination) (*Outcome, error) {
 	_, draws := p.Model.(models.PriorSampler)
 	if _, simulates := p.Model.(models.Simulator); !draws || !simulates || p.observations() == 0 {
 		return nil, fmt.Errorf("%s cannot draw parameters from its prior and data from its likelihood, which calibration needs", p)
 	}
 	plan := p.plan("check", Criteria{})
-	plan.Run.Seed, plan.Run.Sampler, plan.Run.Warmup, plan.Run.Draws, plan.Run.Cases = s.Seed, string(s.Method), s.Warmup, s.Draws, cases
-	return to.keep(plan, func(*runfolder.Folder) (*Outcome, error) {
-		// The likelihood is ranked too, since a sampler that ignored the data would pass on parameters alone.
-		var quantities []calibrationDoc
-		for _, name := range append(models.Names(p.Model.Params()), "log likelihood") {
-			quantities = append(quantities, calibrationDoc{Name: name, Ranks: make([]int, cases)})
-		}
-		var done, unconverged atomic.Int64
-		group, ctx := errgroup.WithContext(ctx)
-		group.SetLimit(runtime.GOMAXPROCS(0))
-		for c := 0; c < cases && ctx.Err() == nil; c++ {
-			group.Go(func() error {
-				converged, err := s.rankCase(ctx, p, c, quantities)
-				if err != nil {
-					return fmt.Errorf("case %d: %w", c+1, err)
-				}
-				if !converged {
-					unconverged.Add(1)
-				}
-				if s.OnProgress != nil {
-					s.OnProgress(sampler.Progress{Done: int(done.Add(1)), Planned: cases})
-				}
-				return nil
-			})
-		}
-		if err := group.Wait(); err != nil {
-			return nil, err
-		}
-		o := calibrated(p, s, quantities)
-		if n := int(unconverged.Load()); n > 0 {
-			o.warn(fmt.Sprintf("The chains did not converge in %s, whose ranks are counted all the same.", count(n, "case")))
-		}
-		return o, nil
-	})
+	s.record(&plan.Run)
+	plan.Run.Cases, plan.Run.CaseChains, plan.Run.Tasks = cases, s.Chains, tasks
+	return to.share(plan, s.ChainID, func(folder *runfolder.Folder) (*Outcome, error) { return s.calibrate(ctx, p, cases, tasks, folder) })
 }
 
-// rankCase fills in case c of each quantity. Its result depends only on the seed and c.
-func (s Sampling) rankCase(ctx context.Context, p Problem, c int, quantities []calibrationDoc) (converged bool, err error) {
-	rng, model := sampler.NewRand(s.Seed, uint64(c)), models.Private(p.Model)
-	truth := make([]float64, len(quantities)-1)
+// rankedNames lists what is ranked. The likelihood is, since a sampler that ignored the data would pass on parameters alone.
+func (p Problem) rankedNames() []string {
+	return append(models.Names(p.Model.Params()), "log likelihood")
+}
+
+// calibrate does the cases of its tasks that the folder, which may be nil, does not hold yet.
+func (s Sampling) calibrate(ctx context.Context, p Problem, cases, tasks int, folder *runfolder.Folder) (*Outcome, error) {
+	done, todo := make([]runfolder.Case, cases), []int{}
+	for task := 1; task <= tasks; task++ {
+		if s.ChainID != 0 && s.ChainID != task {
+			continue
+		}
+		if folder != nil {
+			saved, err := folder.ResumeCases(task, len(p.rankedNames()))
+			if err != nil {
+				return nil, err
+			}
+			place(done, saved)
+		}
+		for c := task - 1; c < cases; c += tasks {
+			if done[c].Ranks == nil {
+				todo = append(todo, c)
+			}
+		}
+	}
+	err := s.rankCases(ctx, p, todo, func(c runfolder.Case) error {
+		if done[c.Number-1] = c; folder == nil {
+			return nil
+		}
+		return folder.AddCase((c.Number-1)%tasks+1, c)
+	})
+	if err != nil {
+		return nil, err
+	}
+	if s.ChainID > 0 {
+		var lacking string
+		if done, lacking, err = savedCases(p, folder); err != nil {
+			return nil, err
+		} else if lacking != "" {
+			return nil, Pending{fmt.Sprintf("Task %d of %d is done. In %s, %s.", s.ChainID, tasks, folder.Path(""), lacking)}
+		}
+	}
+	return calibrated(p, s, done), nil
+}
+
+func place(all, some []runfolder.Case) {
+	for _, c := range some {
+		all[c.Number-1] = c
+	}
+}
+
+// savedCases returns the cases that a folder holds, in order, and names the tasks that lack any.
+func savedCases(p Problem, folder *runfolder.Folder) (cases []runfolder.Case, lacking string, err error) {
+	m := folder.Manifest
+	if m.Tasks == 0 {
+		return nil, "", fmt.Errorf("%s holds no ranks", folder.Path(""))
+	}
+	cases = make([]runfolder.Case, m.Cases)
+	for task := 1; task <= m.Tasks; task++ {
+		saved, err := folder.ReadCases(task, len(p.rankedNames()))
+		if err != nil {
+			return nil, "", err
+		}
+		place(cases, saved)
+	}
+	done, wanted := make([]int, m.Tasks), make([]int, m.Tasks)
+	for c := range cases {
+		if wanted[c%m.Tasks]++; cases[c].Ranks != nil {
+			done[c%m.Tasks]++
+		}
+	}
+	return slices.DeleteFunc(cases, func(c runfolder.Case) bool { return c.Ranks == nil }), runfolder.Lacking("task", "cases", done, wanted), nil
+}
+
+func (s Sampling) savedCalibration(p Problem, folder *runfolder.Folder) (*Outcome, error) {
+	cases, lacking, err := savedCases(p, folder)
+	if err != nil {
+		return nil, err
+	} else if len(cases) < FewestCases {
+		return nil, fmt.Errorf("%s holds %s, and it takes %d to judge: %s", folder.Path(""), count(len(cases), "case"), FewestCases, lacking)
+	}
+	o := calibrated(p, s, cases)
+	o.lacks(folder, lacking)
+	return o, nil
+}
+
+// rankCases does some cases on all cores, and passes them to keep one at a time.
+func (s Sampling) rankCases(ctx context.Context, p Problem, todo []int, keep func(runfolder.Case) error) error {
+	var turn sync.Mutex
+	progress := sampler.Progress{Planned: len(todo)}
+	group, running := errgroup.WithContext(ctx)
+	group.SetLimit(runtime.GOMAXPROCS(0))
+	for i := 0; i < len(todo) && running.Err() == nil; i++ {
+		group.Go(func() error {
+			c, err := s.rankCase(running, p, todo[i])
+			if err != nil {
+				return fmt.Errorf("case %d: %w", c.Number, err)
+			}
+			turn.Lock()
+			defer turn.Unlock()
+			if progress.Done++; s.OnProgress != nil {
+				s.OnProgress(progress)
+			}
+			return keep(c)
+		})
+	}
+	err := group.Wait()
+	return cmp.Or(ctx.Err(), err)
+}
+
+// rankCase does one case. Its result depends only on the seed and the case's index.
+func (s Sampling) rankCase(ctx context.Context, p Problem, index int) (c runfolder.Case, err error) {
+	c.Number = index + 1
+	rng, model := sampler.NewRand(s.Seed, uint64(index)), models.Private(p.Model)
+	truth := make([]float64, models.Dimension(model.Params()))
 	model.(models.PriorSampler).DrawPrior(truth, rng)
 	if model, err = model.(models.Simulator).Simulate(truth, p.observations(), rng); err != nil {
-		return false, err
+		return c, err
 	}
-	options := s.Options
-	options.Seed, options.OnProgress = rng.Uint64(), nil
+	options := s.options()
+	options.Seed, options.ChainID, options.OnProgress = rng.Uint64(), 0, nil
 	options.Targets = diagnostics.Targets{RHat: 1.05, ESS: 2 * rankedDraws}
 	result, err := sampler.Run(ctx, model, options)
 	if err != nil {
-		return false, err
+		return c, err
 	}
 	_, likelihood := model.LogDensity(truth)
+	truth, c.Converged = append(truth, likelihood), result.Verdict.Converged
 	for i, draws := range slices.Concat(result.Coordinates, []diagnostics.Draws{result.LogLikelihood}) {
-		quantities[i].Ranks[c] = rank(append(truth, likelihood)[i], slices.Concat(draws...), rng)
+		c.Ranks = append(c.Ranks, rank(truth[i], slices.Concat(draws...), rng))
 	}
-	return result.Verdict.Converged, nil
+	return c, nil
 }
 
 // rank counts the draws below a value among some that are evenly spaced, and breaks ties at random.
@@ -105,77 +187,4 @@ func rank(value float64, draws []float64, rng *rand.Rand) int {
 		}
 	}
 	return below + rng.IntN(equal+1)
-}
-
-type calibrationDoc struct {
-	Name string `json:"name"`
-	// P is the chance that uniform ranks would be as uneven as these.
-	P     number `json:"p"`
-	Ranks []int  `json:"ranks"`
-}
-
-// histogram counts the ranks in as many equal bins as leave each at least five to expect.
-func (c calibrationDoc) histogram() (counts []float64, expected float64) {
-	bins := 4
-	for _, n := range []int{5, 10, 20} {
-		if len(c.Ranks) >= 10*n {
-			bins = n
-		}
-	}
-	counts = make([]float64, bins)
-	for _, r := range c.Ranks {
-		counts[min(max(r, 0), rankedDraws)*bins/(rankedDraws+1)]++
-	}
-	return counts, float64(len(c.Ranks)) / float64(bins)
-}
-
-func calibrated(p Problem, s Sampling, quantities []calibrationDoc) *Outcome {
-	const falseAlarms = 0.001
-	table := newTable("calibration", "Ranks of the true values", "quantity", "chi-square", "degrees of freedom", "p")
-	for i, q := range quantities {
-		counts, expected := q.histogram()
-		chiSquare, freedom := 0.0, float64(len(counts)-1)
-		for _, n := range counts {
-			chiSquare += (n - expected) * (n - expected) / expected
-		}
-		quantities[i].P = number(distuv.ChiSquared{K: freedom}.Survival(chiSquare))
-		table.add(q.Name, chiSquare, freedom, float64(quantities[i].P))
-	}
-	worst := slices.MinFunc(quantities, func(a, b calibrationDoc) int { return cmp.Compare(a.P, b.P) })
-	limit := falseAlarms / float64(len(quantities))
-	o := &Outcome{
-		title: "Calibration of the sampler", setting: p.describe(), tables: []models.Table{table.Table},
-		method:   fmt.Sprintf("%s simulated from the prior, seed %d, sampler %s", count(len(worst.Ranks), "case"), s.Seed, s.Method),
-		document: document{Model: p.Family, Seed: &s.Seed, Sampler: string(s.Method), Calibration: quantities},
-		Verdict: report.Verdict{
-			Trusted: float64(worst.P) >= limit, Headline: "Calibrated: the ranks are uniform.",
-			Reason: fmt.Sprintf("The least even are those of %s, with p = %.2g; the limit is %.1g.", worst.Name, worst.P, limit),
-		},
-	}
-	if !o.Verdict.Trusted {
-		o.Verdict.Headline = "Not calibrated: the sampler, or the model's own simulation, is wrong."
-	}
-	o.sections = func() []report.Section {
-		const mostFigures = 12
-		section := report.Section{Title: "Ranks", Small: true, Tables: o.tables, Text: []string{
-			"Each true value was ranked among 99 draws. A slope means bias, a U means too narrow a posterior, and a hump too wide a one.",
-		}}
-		leastEven := slices.SortedStableFunc(slices.Values(quantities), func(a, b calibrationDoc) int { return cmp.Compare(a.P, b.P) })
-		for _, q := range leastEven[:min(len(leastEven), mostFigures)] {
-			section.Figures = append(section.Figures, q.figure())
-		}
-		return []report.Section{section}
-	}
-	return o
-}
-
-func (c calibrationDoc) figure() models.Figure {
-	counts, expected := c.histogram()
-	return models.Figure{
-		Key: "calibration-" + c.Name, Title: c.Name, X: models.Axis{Label: "Rank of the true value"}, Y: models.Axis{Label: "Cases"},
-		Layers: []models.Layer{
-			{Mark: models.Bars, X: models.Span{Max: rankedDraws + 1, Cells: len(counts)}.Edges(), Y: counts},
-			{Mark: models.HorizontalRules, Role: models.Reference, Y: []float64{expected}},
-		},
-	}
 }

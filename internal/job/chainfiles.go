@@ -1,9 +1,10 @@
 package job
 
 import (
+	"cmp"
 	"context"
 	"errors"
-	"fmt"
+	"math"
 
 	"github.com/mcmc/mcmc/internal/drawsfile"
 	"github.com/mcmc/mcmc/internal/runfolder"
@@ -11,76 +12,73 @@ import (
 	"github.com/mcmc/mcmc/sampler"
 )
 
-// chainFiles streams a run's draws to its folder. Each chain's goroutine touches only its own part.
-type chainFiles struct {
-	folder *runfolder.Folder
-	chains []chainFile
-}
-
-type chainFile struct {
-	*drawsfile.Writer
+// A journal keeps one chain in a folder, with its pointwise log-likelihoods if the run keeps those.
+type journal struct {
+	*runfolder.Chain
 	model models.Model
 	terms []float64
-	names int
 }
 
-func (s Sampling) header(p Problem) drawsfile.Header {
+func (j journal) Write(row, point []float64) error {
+	if len(j.terms) > 0 {
+		j.model.(models.Pointwise).LogLikelihoods(j.terms, point, 0)
+	}
+	return j.Chain.Write(row, j.terms)
+}
+
+func (s Sampling) keepsLogLik(p Problem) bool {
 	// This many numbers take about 100 MB.
 	const smallEnough = 5_000_000
-	header := drawsfile.Header{Model: p.Family, Algorithm: string(s.Method), Seed: s.Seed, Warmup: s.Warmup, Names: sampler.NewLayout(p.Model, s.Options).Names}
-	keep := !s.None && p.observations()*s.Chains*s.likelyDraws() <= smallEnough
 	if s.LogLik != nil {
-		keep = *s.LogLik
+		return *s.LogLik && p.observations() > 0
 	}
-	if keep {
+	return !s.None && p.observations() > 0 && p.observations() <= smallEnough/max(1, s.Chains*s.likelyDraws())
+}
+
+func (s Sampling) header(p Problem, logLik bool) (header drawsfile.Header, nuts bool) {
+	layout := sampler.NewLayout(p.Model, s.options())
+	header = drawsfile.Header{Model: p.Family, Algorithm: string(s.Method), Seed: s.Seed, Thin: s.Thin, Statistics: layout.Statistics, Names: layout.Names}
+	if logLik {
 		header.Observations = p.observations()
 	}
-	return header
+	return header, layout.NUTS
 }
 
-func (s Sampling) createChains(folder *runfolder.Folder, p Problem) (*chainFiles, error) {
-	files, header := &chainFiles{folder: folder}, s.header(p)
-	for header.Chain = 1; header.Chain <= s.Chains; header.Chain++ {
-		writer, err := folder.CreateChain(header)
-		if err != nil {
-			return nil, files.close(nil, err)
-		}
-		files.chains = append(files.chains, chainFile{writer, models.Private(p.Model), make([]float64, header.Observations), len(header.Names)})
+// runChains runs the chains. Unless the folder is nil, they go on from what it holds and stream their draws to it.
+func (s Sampling) runChains(ctx context.Context, p Problem, folder *runfolder.Folder) (*sampler.Result, error) {
+	options := s.options()
+	if folder == nil {
+		return sampler.Run(ctx, p.Model, options)
 	}
-	return files, nil
+	var chains []*runfolder.Chain
+	header, nuts := s.header(p, folder.Manifest.LogLik)
+	for _, header.Chain = range options.ChainIDs() {
+		chain := folder.Chain(header, nuts)
+		chains = append(chains, chain)
+		options.Journals = append(options.Journals, journal{chain, models.Private(p.Model), make([]float64, header.Observations)})
+	}
+	result, err := sampler.Run(ctx, p.Model, options)
+	if errors.Is(err, context.Canceled) {
+		err = errors.Join(err, level(chains))
+	}
+	for _, chain := range chains {
+		// A write that ended the run would be told of again here.
+		err = cmp.Or(err, chain.Close())
+	}
+	if err == nil && s.Draws == 0 {
+		err = folder.Amend(func(run *runfolder.Run) { run.Draws = result.Length })
+	}
+	return result, err
 }
 
-func (chainFile) Resume(func([]float64)) (sampler.Checkpoint, error) {
-	return sampler.Checkpoint{}, nil
-}
-func (chainFile) Save(sampler.Checkpoint) error { return nil }
-
-func (c chainFile) Write(row, x []float64) error {
-	if len(c.terms) > 0 {
-		c.model.(models.Pointwise).LogLikelihoods(c.terms, x, 0)
+// level ends the files of interrupted chains at the same length, which other tools need.
+func level(chains []*runfolder.Chain) (err error) {
+	shortest := math.MaxInt
+	for _, chain := range chains {
+		shortest = min(shortest, cmp.Or(chain.Draws(), shortest))
 	}
-	return c.Writer.Write(row[0], row[len(row)-c.names:], c.terms)
-}
-
-// close ends the files at the length that all chains reached. It returns the run's error, or else its own.
-func (f *chainFiles) close(result *sampler.Result, runErr error) error {
-	var errs []error
-	for _, c := range f.chains {
-		if result != nil && c.Rows() > len(result.Draws[0][0]) {
-			errs = append(errs, c.Truncate(len(result.Draws[0][0])))
-		}
-		errs = append(errs, c.Close())
+	for _, chain := range chains {
+		err = cmp.Or(err, chain.Level(shortest))
 	}
-	if result != nil {
-		errs = append(errs, f.folder.Amend(func(run *runfolder.Run) {
-			run.Draws, run.Warmup, run.TargetESS = len(result.Draws[0][0]), result.Warmup, result.Targets.ESS
-		}))
-		if errors.Is(runErr, context.Canceled) {
-			return fmt.Errorf("%w; %s keeps %s of each chain", runErr, f.folder.Path("draws"), count(len(result.Draws[0][0]), "draw"))
-		}
-	}
-	if runErr != nil {
-		return runErr
-	}
-	return errors.Join(errs...)
+	return err
 }

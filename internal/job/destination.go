@@ -2,11 +2,10 @@ package job
 
 import (
 	"bytes"
+	"context"
 	"errors"
 	"fmt"
-	"io/fs"
-	"os"
-	"slices"
+	"syscall"
 
 	"github.com/mcmc/mcmc/internal/report"
 	"github.com/mcmc/mcmc/internal/runfolder"
@@ -36,8 +35,11 @@ func (p Problem) plan(command string, criteria Criteria) runfolder.Plan {
 
 func (p Problem) columns() []string { return sampler.NewLayout(p.Model, sampler.Options{}).Names }
 
+// A task does some work in a folder, which may be nil.
+type task func(*runfolder.Folder) (*Outcome, error)
+
 // keep does some work in a new run folder, or with a nil one if there is no destination.
-func (to Destination) keep(plan runfolder.Plan, work func(*runfolder.Folder) (*Outcome, error)) (*Outcome, error) {
+func (to Destination) keep(plan runfolder.Plan, work task) (*Outcome, error) {
 	if to.Dir == "" {
 		return work(nil)
 	}
@@ -51,33 +53,56 @@ func (to Destination) keep(plan runfolder.Plan, work func(*runfolder.Folder) (*O
 	return fill(folder, work)
 }
 
-// fill does some work in a folder, saves its outcome there, and closes it.
-func fill(folder *runfolder.Folder, work func(*runfolder.Folder) (*Outcome, error)) (*Outcome, error) {
-	o, err := work(folder)
-	if err == nil {
-		err = o.save(folder)
+// share is keep for one of a run's tasks, which count from 1, or for all of them if id is zero.
+func (to Destination) share(plan runfolder.Plan, id int, work task) (*Outcome, error) {
+	if id == 0 {
+		return to.keep(plan, work)
 	}
-	switch {
-	case err == nil:
-		return o, errors.Join(folder.Finish(runfolder.Finished), folder.Close())
-	case hasDraws(folder):
-		// The first error says what matters, and on a full disk more will follow from it.
-		_ = errors.Join(folder.Finish(runfolder.Interrupted), folder.Close())
+	plan.Run.Version = to.Version
+	folder, err := runfolder.Join(to.Dir, plan, id)
+	if err != nil {
 		return nil, err
 	}
-	return nil, errors.Join(err, folder.Discard())
+	return finish(folder, id, work)
 }
 
-// hasDraws reports whether a run that failed has left anything worth keeping.
-func hasDraws(folder *runfolder.Folder) bool {
-	if slices.ContainsFunc(folder.Manifest.Parts, func(part string) bool {
-		_, err := os.Stat(folder.Path(part + "/" + runfolder.SummaryJSON))
-		return !errors.Is(err, fs.ErrNotExist)
-	}) {
-		return true
+// fill is finish for a new folder, which it removes if the work leaves nothing worth keeping.
+func fill(folder *runfolder.Folder, work task) (*Outcome, error) {
+	o, err := perform(folder, work)
+	if results, checkpoints := folder.HasWork(); err != nil && !results && !(checkpoints && errors.Is(err, context.Canceled)) {
+		return nil, errors.Join(err, folder.Discard())
 	}
-	draws, err := folder.ReadDraws()
-	return err == nil && draws.Length > 0
+	return o, conclude(folder, 0, err)
+}
+
+// finish does one task or all of them in a folder, saves the outcome there, and closes it.
+func finish(folder *runfolder.Folder, id int, work task) (*Outcome, error) {
+	o, err := perform(folder, work)
+	return o, conclude(folder, id, err)
+}
+
+func perform(folder *runfolder.Folder, work task) (*Outcome, error) {
+	o, err := work(folder)
+	if err != nil {
+		return nil, err
+	}
+	return o, o.save(folder)
+}
+
+// conclude records how some work ended, and closes its folder.
+func conclude(folder *runfolder.Folder, id int, err error) error {
+	defer folder.Close()
+	if err == nil {
+		return folder.Finish(runfolder.Finished)
+	}
+	if id == 0 && folder.Manifest.Status == runfolder.Running {
+		// The first error says what matters, and on a full disk more will follow from it.
+		_ = folder.Finish(runfolder.Interrupted)
+	}
+	if m := folder.Manifest; m.Chains+m.Tasks > 0 && (errors.Is(err, context.Canceled) || errors.Is(err, syscall.ENOSPC)) {
+		return fmt.Errorf("%w; %s goes on from there", err, resumeCommand(folder, id))
+	}
+	return err
 }
 
 func (o *Outcome) save(folder *runfolder.Folder) error {

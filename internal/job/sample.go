@@ -23,10 +23,14 @@ type Sampling struct {
 	LogLik *bool
 }
 
-// Run samples a problem.
+// Run samples a problem. With a ChainID it runs that chain of a run whose folder other processes share.
 func Run(ctx context.Context, p Problem, s Sampling, to Destination) (*Outcome, error) {
-	return to.keep(s.plan("run", p), func(folder *runfolder.Folder) (*Outcome, error) {
-		f, err := s.sample(ctx, p, folder)
+	return to.share(s.plan("run", p), s.ChainID, func(folder *runfolder.Folder) (*Outcome, error) {
+		sample := s.sample
+		if s.ChainID > 0 {
+			sample = s.goOn
+		}
+		f, err := sample(ctx, p, folder)
 		if err != nil {
 			return nil, err
 		}
@@ -34,12 +38,28 @@ func Run(ctx context.Context, p Problem, s Sampling, to Destination) (*Outcome, 
 	})
 }
 
+// options are the same with and without a folder, so that the results are too.
+func (s Sampling) options() sampler.Options {
+	options := s.Options
+	options.BoundMemory = true
+	return options
+}
+
 func (s Sampling) plan(command string, p Problem) runfolder.Plan {
 	plan := p.plan(command, s.Criteria)
-	plan.Run.Seed, plan.Run.Sampler, plan.Run.Chains, plan.Run.Draws = s.Seed, string(s.Method), s.Chains, s.Draws
-	plan.Run.Warmup = s.Warmup
-	plan.Bytes += int64(s.Chains) * s.header(p).Size(s.likelyDraws())
+	s.record(&plan.Run)
+	plan.Run.Chains, plan.Run.LogLik = s.Chains, s.keepsLogLik(p)
+	header, _ := s.header(p, plan.Run.LogLik)
+	plan.Bytes += int64(s.Chains) * header.Size(s.likelyDraws())
 	return plan
+}
+
+// record is the reverse of savedOptions.
+func (s Sampling) record(run *runfolder.Run) {
+	run.Seed, run.Sampler, run.Draws, run.MaxDraws, run.Warmup = s.Seed, string(s.Method), s.Draws, s.openLength(), s.Warmup
+	if s.Thin > 1 {
+		run.Thin = s.Thin
+	}
 }
 
 // likelyDraws guesses the length of a chain.
@@ -52,21 +72,7 @@ func (s Sampling) likelyDraws() int {
 
 // sample runs the chains, and streams their draws to a folder unless it is nil.
 func (s Sampling) sample(ctx context.Context, p Problem, folder *runfolder.Folder) (*fit, error) {
-	options := s.Options
-	var files *chainFiles
-	if folder != nil {
-		var err error
-		if files, err = s.createChains(folder, p); err != nil {
-			return nil, err
-		}
-		for _, c := range files.chains {
-			options.Journals = append(options.Journals, c)
-		}
-	}
-	result, err := sampler.Run(ctx, p.Model, options)
-	if files != nil {
-		err = files.close(result, err)
-	}
+	result, err := s.runChains(ctx, p, folder)
 	if err != nil {
 		return nil, err
 	}
@@ -76,13 +82,15 @@ func (s Sampling) sample(ctx context.Context, p Problem, folder *runfolder.Folde
 // interpret scores a sampler's result and sets it out.
 func (s Sampling) interpret(ctx context.Context, p Problem, result *sampler.Result) (*fit, error) {
 	o := diagnosed(result.Names, result.Draws, result.Summaries, result.Verdict, result.Targets)
-	o.method = fmt.Sprintf("%s, seed %d, sampler %s", o.method, s.Seed, s.Method)
+	o.document.Draws, o.method = result.Length, fmt.Sprintf("%s, seed %d, sampler %s", s.extent(result), s.Seed, s.Method)
 	if result.Description != "" {
 		o.method += ": " + result.Description
 	}
 	o.document.Seed, o.document.Sampler = &s.Seed, string(s.Method)
-	if !result.Verdict.Converged {
-		o.Verdict.Reason += " " + s.advice(o.document.Draws)
+	if !result.Mixed {
+		o.Verdict.Reason += " " + s.advice(result.Length)
+	} else if !result.Verdict.Converged {
+		o.Verdict.Headline, o.Verdict.Reason = "The chains agree, but may be biased: do not trust these figures.", result.Verdict.Warnings[0]
 	}
 
 	var sc scores
@@ -94,7 +102,7 @@ func (s Sampling) interpret(ctx context.Context, p Problem, result *sampler.Resu
 			sc.evidence = &gridref.Estimate{Value: evidence, Error: se}
 		}
 		if s.WBIC {
-			quiet := s.Options
+			quiet := s.options()
 			quiet.OnProgress = nil
 			if wbic, mcse, err := sampler.WBIC(ctx, p.Model, quiet); sc.succeeded("WBIC", err) {
 				sc.wbic = &gridref.Estimate{Value: wbic, Error: mcse}
@@ -105,6 +113,18 @@ func (s Sampling) interpret(ctx context.Context, p Problem, result *sampler.Resu
 		return nil, err
 	}
 	return newFit(p, o, report.Fit{Draws: result.Draws, Summaries: result.Summaries, Posterior: result.Posterior()}, sc), nil
+}
+
+// extent says how many draws were made, and which of them the figures are of.
+func (s Sampling) extent(result *sampler.Result) string {
+	text := count(len(result.Draws[0]), "chain") + " of " + count(result.Length, "draw")
+	if s.Thin > 1 {
+		text += fmt.Sprintf(", %s steps apart", format.Count(s.Thin))
+	}
+	if result.Stride > 1 {
+		text += fmt.Sprintf(" (figures from 1 in %s)", format.Count(result.Stride))
+	}
+	return text
 }
 
 // advice says what to try after a run of some length has failed.
@@ -139,6 +159,8 @@ func diagnosed(names []string, draws []diagnostics.Draws, summaries []diagnostic
 			MAD: new(number(s.MAD)), ESSMean: new(number(s.ESSMean)), MCSESD: new(number(s.MCSESD)), MCSEQ5: new(number(s.MCSEQ5)),
 		})
 	}
+	table.spreadBy(2, 1, 1, 2, 3, 4, 5)
+	table.spreadBy(6, 10, 6)
 	o.tables = append(o.tables, table.Table)
 	return o
 }

@@ -1,6 +1,7 @@
 package job
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -10,9 +11,9 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/mcmc/mcmc/diagnostics"
 	"github.com/mcmc/mcmc/gridref"
 	"github.com/mcmc/mcmc/internal/drawsfile"
+	"github.com/mcmc/mcmc/internal/format"
 	"github.com/mcmc/mcmc/internal/runfolder"
 	"github.com/mcmc/mcmc/models"
 	"github.com/mcmc/mcmc/sampler"
@@ -20,12 +21,20 @@ import (
 
 // Summary diagnoses a run folder, or draws files from any tool.
 func Summary(ctx context.Context, families []models.Family, paths []string, criteria Criteria) (*Outcome, error) {
+	if folder, err := runfolder.Open(paths[0]); err == nil {
+		defer folder.Close()
+		if len(paths) == 1 && holdsSeveral(folder.Manifest) {
+			return redo(ctx, families, folder)
+		}
+	}
 	f, err := open(ctx, families, paths, !criteria.None)
 	if err != nil {
 		return nil, err
 	}
 	return f.Outcome, nil
 }
+
+func holdsSeveral(m runfolder.Manifest) bool { return m.Command == "compare" || m.Cases > 0 }
 
 // Report draws a run folder's report again.
 func Report(ctx context.Context, families []models.Family, dir string) (*Outcome, error) {
@@ -56,22 +65,24 @@ func redo(ctx context.Context, families []models.Family, folder *runfolder.Folde
 	if err != nil {
 		return nil, err
 	}
-	s, q := savedOptions(m, !m.NoCriteria)
 	if m.Cases > 0 {
-		d, err := savedDocument(folder)
-		if err != nil || len(d.Calibration) == 0 {
-			return nil, errors.Join(errors.New("the folder holds no ranks"), err)
-		}
-		return calibrated(p, s, d.Calibration), nil
+		s, _ := savedOptions(m, false)
+		return s.savedCalibration(p, folder)
 	}
 	f, err := refit(ctx, p, folder, !m.NoCriteria)
 	if err != nil {
 		return nil, err
 	}
+	return outcomeOf(ctx, f, m)
+}
+
+// outcomeOf returns what a manifest's command makes of its fit.
+func outcomeOf(ctx context.Context, f *fit, m runfolder.Manifest) (*Outcome, error) {
 	if m.Command != "check" {
 		return f.Outcome, nil
 	}
-	exact, grid, err := q.integrate(ctx, p)
+	_, q := savedOptions(m, !m.NoCriteria)
+	exact, grid, err := q.integrate(ctx, f.Problem)
 	if err != nil {
 		return nil, err
 	}
@@ -121,7 +132,12 @@ func rebuild(families []models.Family, folder *runfolder.Folder) (Problem, error
 
 func savedOptions(m runfolder.Manifest, withCriteria bool) (Sampling, Quadrature) {
 	criteria := Criteria{None: !withCriteria, WBIC: m.WBIC}
-	options := sampler.Options{Method: sampler.Method(m.Sampler), Chains: m.Chains, Warmup: m.Warmup, Seed: m.Seed, Targets: diagnostics.Targets{ESS: m.TargetESS}}
+	options := sampler.Options{
+		Method: sampler.Method(m.Sampler), Chains: cmp.Or(m.Chains, m.CaseChains), MaxDraws: m.MaxDraws, Warmup: m.Warmup, Thin: m.Thin, Seed: m.Seed,
+	}
+	if m.MaxDraws == 0 {
+		options.Draws = m.Draws
+	}
 	return Sampling{Options: options, Criteria: criteria}, Quadrature{gridref.Options{Nodes: m.Nodes, Tolerance: m.Tolerance}, criteria}
 }
 
@@ -132,17 +148,27 @@ func refit(ctx context.Context, p Problem, folder *runfolder.Folder, withCriteri
 		f, _, err := q.integrate(ctx, p)
 		return f, err
 	}
-	draws, err := folder.ReadDraws()
+	draws, err := folder.ReadDraws(drawsfile.Selection{Stride: sampler.NewLayout(p.Model, s.options()).Stride})
 	if err != nil {
 		return nil, err
 	}
-	result, err := sampler.FromSaved(p.Model, sampler.Saved{Values: byChain(draws.Params), Length: draws.Length, Stride: 1}, s.Options)
+	saved := sampler.Saved{Values: byChain(draws.Params), LogDensity: draws.Sampler[0].Chains, Length: draws.Span, Stride: draws.Stride}
+	if saved.Chains, err = folder.Accounts(draws); err != nil {
+		return nil, err
+	}
+	result, err := sampler.FromSaved(p.Model, saved, s.options())
 	if err != nil {
 		return nil, err
 	}
-	result.Verdict.Warnings = append(result.Verdict.Warnings, draws.Warnings...)
-	s.Draws = draws.Length
-	return s.interpret(ctx, p, result)
+	f, err := s.interpret(ctx, p, result)
+	if err != nil {
+		return nil, err
+	}
+	if f.lacks(folder, draws.Lacking); draws.Lacking != "" {
+		f.Verdict.Reason = fmt.Sprintf("In the %s of %s so far, the worst R-hat is %s.",
+			count(draws.Chains, "chain"), count(draws.Span, "draw"), format.Fixed(result.Verdict.MaxRHat, 3))
+	}
+	return f, nil
 }
 
 // open reads one fit: a run folder, a folder of draws files, or the files themselves.
@@ -160,7 +186,7 @@ func open(ctx context.Context, families []models.Family, paths []string, withCri
 				return nil, err
 			}
 			defer folder.Close()
-			if m := folder.Manifest; m.Command == "compare" || m.Cases > 0 {
+			if holdsSeveral(folder.Manifest) {
 				return nil, fmt.Errorf("%s holds several fits; see its %s, or name the folder of one", paths[0], runfolder.SummaryText)
 			}
 			if p, err := rebuild(families, folder); err == nil {
@@ -168,7 +194,7 @@ func open(ctx context.Context, families []models.Family, paths []string, withCri
 			} else if !errors.Is(err, errUnknownModel) {
 				return nil, err
 			}
-			read = folder.ReadDraws
+			return unknownFit(ctx, folder, withCriteria)
 		}
 	}
 	draws, err := read()
@@ -176,6 +202,19 @@ func open(ctx context.Context, families []models.Family, paths []string, withCri
 		return nil, err
 	}
 	return foreignFit(ctx, nameOf(paths), draws, withCriteria)
+}
+
+// unknownFit diagnoses a folder whose model this version does not have.
+func unknownFit(ctx context.Context, folder *runfolder.Folder, withCriteria bool) (*fit, error) {
+	draws, err := folder.ReadDraws(drawsfile.Selection{Stride: func(int) int { return 1 }, LogLik: withCriteria})
+	if err != nil {
+		return nil, err
+	}
+	f, err := foreignFit(ctx, folder.Path(""), draws.Draws, withCriteria)
+	if err == nil {
+		f.lacks(folder, draws.Lacking)
+	}
+	return f, err
 }
 
 func readFolder(dir string) (*drawsfile.Draws, error) {

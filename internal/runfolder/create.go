@@ -1,6 +1,7 @@
 package runfolder
 
 import (
+	"bytes"
 	"crypto/sha256"
 	"errors"
 	"fmt"
@@ -32,18 +33,29 @@ type Plan struct {
 // The caller ends the run with Finish, or with Discard if it could not start; until then any run that it
 // overwrites is only set aside.
 func Create(dir string, plan Plan) (*Folder, error) {
-	f := &Folder{dir: dir, Settings: plan.Settings}
+	return begin(dir, plan, 0, func(f *Folder) error { return f.start(plan) })
+}
+
+// begin makes a folder if need be, claims a task of its run, and sets the run up while nobody else can.
+func begin(dir string, plan Plan, task int, setUp func(*Folder) error) (*Folder, error) {
+	f := &Folder{dir: dir, Settings: plan.Settings, version: plan.Run.Version}
 	_, err := os.Stat(dir)
-	f.made = isAbsent(err)
+	f.made = isAbsent(err) && task == 0
 	if err = os.MkdirAll(dir, 0o777); err == nil {
 		f.root, err = os.OpenRoot(dir)
 	}
 	if err != nil {
 		return nil, f.explain("make the folder", ".", err)
 	}
-	if err := f.start(plan); err != nil {
-		f.Close()
-		f.unmake()
+	// Locks are files, which have no place in somebody else's folder.
+	if err = f.checkEmpty(); err == nil || plan.Overwrite || f.isDir(locksName) || task > 0 && f.checkRegular(manifestName) == nil {
+		err = f.claim(task)
+	}
+	if err == nil {
+		err = f.whileLocked(func() error { return setUp(f) })
+	}
+	if err != nil {
+		f.abandon()
 		return nil, err
 	}
 	return f, nil
@@ -61,7 +73,8 @@ func (f *Folder) CreatePart(name string, plan Plan) (*Folder, error) {
 	return Create(f.Path(name), plan)
 }
 
-func (f *Folder) start(plan Plan) error {
+// manifest returns the plan's manifest, and the room that it needs in all.
+func (plan Plan) manifest() (Manifest, int64) {
 	m := Manifest{Format: formatName, FormatVersion: formatVersion, Status: Running, Run: plan.Run, Options: plan.Settings.Values}
 	needed := plan.Bytes
 	for _, option := range slices.Sorted(maps.Keys(plan.Settings.Files)) {
@@ -69,6 +82,11 @@ func (f *Folder) start(plan Plan) error {
 		m.Inputs = append(m.Inputs, Input{option, filepath.Base(file.Name), checksum(file.Content), inputPath(option, file.Name)})
 		needed += int64(len(file.Content))
 	}
+	return m, needed
+}
+
+func (f *Folder) start(plan Plan) error {
+	m, needed := plan.manifest()
 	if err := m.validate(); err != nil {
 		return err
 	}
@@ -77,7 +95,7 @@ func (f *Folder) start(plan Plan) error {
 			return err
 		}
 	}
-	if err := f.checkRoom(needed); err != nil {
+	if err := f.CheckRoom(needed); err != nil {
 		return err
 	}
 	if err := f.setAside(); err != nil {
@@ -86,12 +104,23 @@ func (f *Folder) start(plan Plan) error {
 	if err := f.checkFree(append(m.contents(), SummaryJSON, SummaryText, Report)); err != nil {
 		return errors.Join(err, f.restore())
 	}
-	if err := f.update(func(empty *Manifest) { *empty = m }); err != nil {
+	if err := f.writeManifest(m); err != nil {
 		return errors.Join(err, f.restore())
 	}
-	for _, input := range m.Inputs {
-		if err := f.writeWhole(input.Path, plan.Settings.Files[input.Option].Content); err != nil {
-			return errors.Join(err, f.undo())
+	if err := f.writeInputs(); err != nil {
+		return errors.Join(err, f.undo())
+	}
+	return nil
+}
+
+// writeInputs copies the input files that are not there yet.
+func (f *Folder) writeInputs() error {
+	for _, input := range f.Manifest.Inputs {
+		if f.checkRegular(input.Path) == nil {
+			continue
+		}
+		if err := f.replace(input.Path, bytes.NewReader(f.Settings.Files[input.Option].Content), true); err != nil {
+			return err
 		}
 	}
 	return nil
@@ -99,6 +128,7 @@ func (f *Folder) start(plan Plan) error {
 
 func (f *Folder) checkEmpty() error {
 	entries, err := fs.ReadDir(f.root.FS(), ".")
+	entries = slices.DeleteFunc(entries, func(e fs.DirEntry) bool { return e.Name() == locksName || e.Name() == temporaryName(manifestName) })
 	if err != nil || len(entries) == 0 {
 		return f.explain("read", ".", err)
 	}
@@ -108,7 +138,8 @@ func (f *Folder) checkEmpty() error {
 	return fmt.Errorf("%s already holds other files, such as %q; %w", f.dir, entries[0].Name(), ErrOccupied)
 }
 
-func (f *Folder) checkRoom(needed int64) error {
+// CheckRoom refuses work that needs more bytes than the disk has free.
+func (f *Folder) CheckRoom(needed int64) error {
 	const megabyte = 1e6
 	// Some network file systems do not know their size. A full disk is then met when writing.
 	if free, known := freeBytes(f.dir); known && float64(needed) > float64(free) {
@@ -134,9 +165,9 @@ func (f *Folder) Amend(change func(*Run)) error {
 	return f.update(func(m *Manifest) { change(&m.Run) })
 }
 
-// Finish records how the run ended, and removes any run that it overwrote.
+// Finish records how the run ended. If it has finished, any run that it overwrote is removed.
 func (f *Folder) Finish(status Status) error {
-	if err := f.update(func(m *Manifest) { m.Status = status }); err != nil {
+	if err := f.update(func(m *Manifest) { m.Status = status }); err != nil || status != Finished {
 		return err
 	}
 	replaced, err := f.runFiles(replacedName, true)
@@ -148,13 +179,16 @@ func (f *Folder) Finish(status Status) error {
 
 // Discard removes a run that could not start, puts back any run that it overwrote, and closes the folder.
 func (f *Folder) Discard() error {
-	defer f.unmake()
-	return errors.Join(f.undo(), f.Close())
+	defer f.abandon()
+	return f.undo()
 }
 
-// unmake removes the directory if Create made it and it is empty.
-func (f *Folder) unmake() {
-	if f.made {
-		_ = os.Remove(f.dir) // it fails if anyone else has put a file there
+// abandon closes the folder, and removes it if Create made it and it holds nothing.
+func (f *Folder) abandon() {
+	owned := f.made && len(f.locks) > 0 && f.checkEmpty() == nil
+	if f.Close(); owned {
+		// What cannot be removed is harmless, or somebody else's.
+		_ = os.RemoveAll(f.Path(locksName))
+		_ = os.Remove(f.dir)
 	}
 }

@@ -1,63 +1,151 @@
 package runfolder
 
 import (
+	"errors"
 	"fmt"
-	"os"
-	"path"
+	"slices"
+	"strings"
 
 	"github.com/mcmc/mcmc/internal/drawsfile"
+	"github.com/mcmc/mcmc/internal/format"
+	"github.com/mcmc/mcmc/internal/vec"
+	"github.com/mcmc/mcmc/sampler"
 )
 
-// CreateChain starts the draws file of the header's chain.
-func (f *Folder) CreateChain(header drawsfile.Header) (*drawsfile.Writer, error) {
-	if header.Chain < 1 || header.Chain > f.Manifest.Chains {
-		return nil, fmt.Errorf("a run of %d chains has no chain %d", f.Manifest.Chains, header.Chain)
-	}
-	name := chainName(header.Chain)
-	if err := f.root.MkdirAll(path.Dir(name), 0o777); err != nil {
-		return nil, f.explain("write", name, err)
-	}
-	file, err := f.root.OpenFile(name, os.O_RDWR|os.O_CREATE|os.O_EXCL, 0o666)
-	if err != nil {
-		return nil, f.explain("write", name, err)
-	}
-	return drawsfile.NewWriter(file, header)
+// Draws are what a folder holds of its run's chains.
+type Draws struct {
+	*drawsfile.Draws
+	// IDs are those of the chains that have draws.
+	IDs []int
+	// Lacking names the chains that are missing or unfinished, and is empty if the run is whole.
+	Lacking string
 }
 
-// ReadDraws reads the run's chains, under their parameters' exact names.
-// Of a run that did not finish it reads what there is, and warns.
-func (f *Folder) ReadDraws() (*drawsfile.Draws, error) {
+// ReadDraws reads the run's chains, under their quantities' exact names. Of a run that is not whole it reads what there is.
+func (f *Folder) ReadDraws(selection drawsfile.Selection) (Draws, error) {
 	m := &f.Manifest
-	read := drawsfile.Read
-	var paths, warnings []string
-	if m.Status != Finished {
-		read = drawsfile.ReadUnfinished
-		warnings = append(warnings, fmt.Sprintf("the run in %s has not finished", f.dir))
-	}
-	for i := range m.Chains {
-		name := chainName(i + 1)
-		switch err := f.checkRegular(name); {
-		case err == nil:
-			paths = append(paths, f.Path(name))
-		case isAbsent(err) && m.Status != Finished:
-			warnings = append(warnings, f.Path(name)+" is missing")
-		default:
-			return nil, err
+	var paths []string
+	var present []int
+	for id := 1; id <= m.Chains; id++ {
+		if err := f.checkRegular(chainName(id)); err == nil {
+			paths, present = append(paths, f.Path(chainName(id))), append(present, id)
+		} else if !isAbsent(err) {
+			return Draws{}, err
 		}
 	}
-	if len(paths) == 0 {
-		return nil, fmt.Errorf("%s holds no draws", f.dir)
+	read, err := selection.Read(paths...)
+	if errors.Is(err, drawsfile.ErrNoDraws) {
+		return Draws{}, fmt.Errorf("%s holds no draws yet, from any of its %d chains", f.dir, m.Chains)
+	} else if err != nil {
+		return Draws{}, err
 	}
-	draws, err := read(paths...)
-	if err != nil {
-		return nil, err
-	}
-	if len(draws.Params) != len(m.Parameters) {
-		return nil, fmt.Errorf("%s has %d parameters, but %s lists %d", paths[0], len(draws.Params), f.Path(manifestName), len(m.Parameters))
+	if len(read.Params) != len(m.Parameters) || len(read.Found) != len(paths) || len(read.Sampler) == 0 {
+		return Draws{}, fmt.Errorf("%s is not one chain of the %d quantities that %s lists", paths[0], len(m.Parameters), f.Path(manifestName))
 	}
 	for i, name := range m.Parameters {
-		draws.Params[i].Name = name
+		read.Params[i].Name = name
 	}
-	draws.Warnings = append(warnings, draws.Warnings...)
+	draws, lengths := Draws{Draws: read}, make([]int, m.Chains)
+	for i, id := range present {
+		if lengths[id-1] = read.Found[i]; read.Found[i] > 0 {
+			draws.IDs = append(draws.IDs, id)
+		}
+	}
+	draws.Lacking = f.lacking(lengths)
 	return draws, nil
+}
+
+// Accounts returns the accounts of the chains that some draws are of.
+func (f *Folder) Accounts(draws Draws) (accounts []sampler.Account, err error) {
+	divergent := slices.IndexFunc(draws.Sampler, func(c drawsfile.Column) bool { return c.Name == "divergent__" })
+	for i, id := range draws.IDs {
+		saved, err := f.ReadCheckpoint(id)
+		if err != nil {
+			return nil, err
+		}
+		// Deleting the checkpoints must not clear a run of its divergences.
+		if divergent >= 0 {
+			saved.Divergences = max(saved.Divergences, int(vec.Sum(draws.Sampler[divergent].Chains[i])))
+		}
+		accounts = append(accounts, saved.Account)
+	}
+	return accounts, nil
+}
+
+// Unsaved is [Draws.Lacking] by the checkpoints, which are quicker to read.
+func (f *Folder) Unsaved() (lacking string, err error) {
+	err = f.editing(func() error {
+		lengths := make([]int, f.Manifest.Chains)
+		for i := range lengths {
+			saved, err := f.ReadCheckpoint(i + 1)
+			if lengths[i] = saved.Draws; err != nil {
+				return err
+			}
+		}
+		lacking = f.lacking(lengths)
+		return nil
+	})
+	return lacking, err
+}
+
+func (f *Folder) lacking(lengths []int) string {
+	m := &f.Manifest
+	lacking := Lacking("chain", "draws", lengths, slices.Repeat([]int{m.Draws}, m.Chains))
+	if m.Draws == 0 {
+		return strings.TrimSuffix("it was to go on until it converged; "+lacking, "; ")
+	}
+	return lacking
+}
+
+// Lacking names the tasks that have done nothing, and those that have done less than is wanted of them.
+// It is empty if there are none. The noun says what a task is, and the unit what it does.
+func Lacking(noun, unit string, done, wanted []int) string {
+	const mostClauses = 16
+	// Tasks that have come equally far share a clause.
+	var stages [][2]int
+	tasks := map[[2]int][]string{}
+	for i, n := range done {
+		stage := [2]int{n, wanted[i]}
+		if n == 0 {
+			stage[1] = 0
+		} else if n >= wanted[i] {
+			continue
+		}
+		if tasks[stage] == nil {
+			stages = append(stages, stage)
+		}
+		tasks[stage] = append(tasks[stage], fmt.Sprint(i+1))
+	}
+	var clauses []string
+	for _, stage := range stages {
+		ids, amount := tasks[stage], "no"
+		if stage[0] > 0 {
+			amount = format.Count(stage[0]) + " of " + format.Count(stage[1])
+		}
+		if last := len(ids) - 1; last == 0 {
+			clauses = append(clauses, fmt.Sprintf("%s %s has %s %s", noun, ids[0], amount, unit))
+		} else {
+			clauses = append(clauses, fmt.Sprintf("%ss %s and %s have %s %s", noun, strings.Join(ids[:last], ", "), ids[last], amount, unit))
+		}
+	}
+	if len(clauses) > mostClauses {
+		clauses = append(clauses[:mostClauses], "and so on")
+	}
+	return strings.Join(clauses, "; ")
+}
+
+// HasWork reports whether the run has left any of: draws, cases and finished parts, or else checkpoints of warm-up.
+func (f *Folder) HasWork() (results, checkpoints bool) {
+	has := func(name string) bool {
+		info, err := f.root.Stat(name)
+		return err == nil && info.Size() > 0
+	}
+	for id := 1; id <= f.Manifest.Chains; id++ {
+		saved, err := f.ReadCheckpoint(id)
+		results, checkpoints = results || err != nil || saved.Draws > 0, checkpoints || saved.State != nil
+	}
+	for id := 1; id <= f.Manifest.Tasks; id++ {
+		results = results || has(casesName(id))
+	}
+	return results || slices.ContainsFunc(f.Manifest.Parts, func(part string) bool { return has(part + "/" + manifestName) }), checkpoints
 }

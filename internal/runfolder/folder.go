@@ -1,23 +1,27 @@
 package runfolder
 
 import (
-	"crypto/rand"
+	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"os"
 	"path"
 	"path/filepath"
 	"slices"
 
+	"github.com/gofrs/flock"
+
 	"github.com/mcmc/mcmc/internal/table"
 	"github.com/mcmc/mcmc/models"
 )
 
 // A Folder is an open run folder. Names within it use forward slashes, and cannot lead out of it.
-// Only CreateChain may be called from several goroutines at once.
+// It is for one goroutine, but each of its chains and case logs may have its own.
 type Folder struct {
-	// Manifest is as it stands on disk. Callers only read it.
+	// Manifest is as it stood on disk when last looked at. Callers only read it.
 	Manifest Manifest
 	// Settings build the run's model again.
 	Settings models.Settings
@@ -26,10 +30,15 @@ type Folder struct {
 	root *os.Root
 	// made is set if Create made the directory.
 	made bool
+	// version is that of the product that is adding to the run.
+	version string
+	// locks are held until the folder is closed, and inEdit says that the manifest's is held now.
+	locks  []*flock.Flock
+	inEdit bool
 }
 
 // Close releases the folder. It changes nothing on disk.
-func (f *Folder) Close() error { return f.root.Close() }
+func (f *Folder) Close() error { return errors.Join(f.unlock(), f.root.Close()) }
 
 // Path returns where a name in the folder is, to show to people.
 func (f *Folder) Path(name string) string { return filepath.Join(f.dir, filepath.FromSlash(name)) }
@@ -54,6 +63,10 @@ func (f *Folder) checkRegular(name string) error {
 
 // Write saves files whole and records them as the run's. It replaces the run's own files and no others.
 func (f *Folder) Write(files ...models.File) error {
+	return f.editing(func() error { return f.write(files) })
+}
+
+func (f *Folder) write(files []models.File) error {
 	var added []string
 	for _, file := range files {
 		if !slices.Contains(f.Manifest.Files, file.Name) && !slices.Contains(added, file.Name) {
@@ -92,18 +105,35 @@ func (f *Folder) checkFree(names []string) error {
 
 // writeWhole writes a file so that it is never seen in part.
 func (f *Folder) writeWhole(name string, content []byte) error {
-	if err := f.root.MkdirAll(path.Dir(name), 0o777); err != nil {
+	return f.replace(name, bytes.NewReader(content), name == manifestName)
+}
+
+// replace is writeWhole for a stream. A durable file outlasts a failure of the machine.
+func (f *Folder) replace(name string, content io.Reader, durable bool) error {
+	temporary := temporaryName(name)
+	file, err := f.open(temporary, os.O_WRONLY|os.O_CREATE|os.O_TRUNC)
+	if err != nil {
 		return f.explain("write", name, err)
 	}
-	temporary := path.Join(path.Dir(name), ".writing-"+rand.Text())
-	err := f.root.WriteFile(temporary, content, 0o666)
+	if _, err = io.Copy(file, content); err == nil && durable {
+		err = file.Sync()
+	}
+	err = cmp.Or(err, file.Close())
 	if err == nil {
 		err = f.root.Rename(temporary, name)
 	}
 	if err != nil {
-		_ = f.root.Remove(temporary) // it may never have been made
+		_ = f.root.Remove(temporary) // the first error is the one to tell
 	}
 	return f.explain("write", name, err)
+}
+
+// open opens a file, and makes the folders above it.
+func (f *Folder) open(name string, flags int) (*os.File, error) {
+	if err := f.root.MkdirAll(path.Dir(name), 0o777); err != nil {
+		return nil, err
+	}
+	return f.root.OpenFile(name, flags, 0o666)
 }
 
 // explain words an error of the file system, with the path that the user knows. It keeps nil.

@@ -14,6 +14,7 @@ import (
 
 	"github.com/mcmc/mcmc/internal/drawsfile"
 	"github.com/mcmc/mcmc/models"
+	"github.com/mcmc/mcmc/sampler"
 )
 
 const versionOne = "../../testdata/draws/run-v1"
@@ -46,16 +47,34 @@ func demoPlan(chains int) Plan {
 	}
 }
 
-func writeChain(t *testing.T, f *Folder, id, draws int) {
+// openChain resumes a chain, and returns the state that it goes on from.
+func openChain(t *testing.T, f *Folder, id int) (*Chain, string) {
 	t.Helper()
 	m := f.Manifest
-	w, err := f.CreateChain(drawsfile.Header{Model: m.Model, Algorithm: m.Sampler, Chain: id, Seed: m.Seed, Warmup: m.Warmup, Names: m.Parameters})
+	c := f.Chain(drawsfile.Header{Model: m.Model, Algorithm: m.Sampler, Chain: id, Seed: m.Seed, Statistics: []string{"lp__"}, Names: m.Parameters}, false)
+	last, err := c.Resume(func([]float64) {})
 	must(t, err)
-	for k := range draws {
-		must(t, w.Write(-1, []float64{float64(id), float64(k)}, nil))
-	}
-	must(t, w.Close())
+	return c, string(last.State)
 }
+
+func checkpoint(t *testing.T, c *Chain) {
+	t.Helper()
+	must(t, c.Save(sampler.Checkpoint{Account: sampler.Account{Warmup: 10}, State: []byte("state")}))
+}
+
+// writeChain makes a chain as long as some number of draws.
+func writeChain(t *testing.T, f *Folder, id, draws int) {
+	t.Helper()
+	c, _ := openChain(t, f, id)
+	checkpoint(t, c)
+	for k := c.Draws(); k < draws; k++ {
+		must(t, c.Write([]float64{-1, float64(id), float64(k)}, nil))
+	}
+	checkpoint(t, c)
+	must(t, c.Close())
+}
+
+var everything = drawsfile.Selection{Stride: func(int) int { return 1 }, LogLik: true}
 
 // complete fills a folder as a run would, and finishes it.
 func complete(t *testing.T, f *Folder, extra ...models.File) {
@@ -75,12 +94,14 @@ func create(t *testing.T, dir string, plan Plan) *Folder {
 	return f
 }
 
-// snapshot returns the content of every file under dir, and "/" for each directory.
+// snapshot returns the content of every file under dir, and "/" for each directory, apart from its own locks.
 func snapshot(t *testing.T, dir string) map[string]string {
 	t.Helper()
 	files := map[string]string{}
 	must(t, fs.WalkDir(os.DirFS(dir), ".", func(name string, entry fs.DirEntry, err error) error {
-		if err != nil || entry.IsDir() {
+		if name == locksName {
+			return fs.SkipDir
+		} else if err != nil || entry.IsDir() {
 			files[name] = "/"
 			return err
 		}
@@ -107,7 +128,7 @@ func TestNewAndVersionOneFoldersOpen(t *testing.T) {
 		if !reflect.DeepEqual(f.Manifest.Run, plan.Run) || !reflect.DeepEqual(f.Settings, plan.Settings) || f.Manifest.Status != Finished {
 			t.Errorf("%s has %+v and %+v", dir, f.Manifest, f.Settings)
 		}
-		draws, err := f.ReadDraws()
+		draws, err := f.ReadDraws(everything)
 		must(t, err)
 		if p := draws.Params[0]; p.Name != "tau.c" || !slices.Equal(p.Values, []float64{1, 1, 1, 2, 2, 2}) || draws.Warnings != nil {
 			t.Errorf("%s has the draws %+v", dir, draws)
@@ -146,10 +167,10 @@ func comparison(t *testing.T) string {
 
 func TestOverwritingRemovesOnlyTheOldRun(t *testing.T) {
 	dir := comparison(t)
-	create(t, dir, demoPlan(4)) // a run that was killed
+	must(t, create(t, dir, demoPlan(4)).Close()) // a run that was killed
 	complete(t, create(t, dir, demoPlan(1)))
 	want := []string{
-		".", "bases-1", "bases-1/draws", "bases-1/draws/chain-9.csv", "draws", "draws/chain-1.csv",
+		".", "bases-1", "bases-1/draws", "bases-1/draws/chain-9.csv", "checkpoints", "checkpoints/chain-1.json", "draws", "draws/chain-1.csv",
 		"figures", "figures/mine.svg", "inputs", "inputs/data.csv", "manifest.json", "notes.txt", "summary.json",
 	}
 	if got := slices.Sorted(maps.Keys(snapshot(t, dir))); !slices.Equal(got, want) {
@@ -161,7 +182,9 @@ func TestFailedStartLosesNothing(t *testing.T) {
 	for _, killed := range []bool{false, true} {
 		dir := comparison(t)
 		if killed {
-			writeChain(t, create(t, dir, demoPlan(2)), 1, 2)
+			f := create(t, dir, demoPlan(2))
+			writeChain(t, f, 1, 2)
+			must(t, f.Close())
 		}
 		before := snapshot(t, dir)
 
@@ -227,22 +250,6 @@ func TestWriteReplacesOnlyTheRunsFiles(t *testing.T) {
 	part, err := f.OpenPart(f.Manifest.Parts[0])
 	must(t, err)
 	must(t, part.Close())
-}
-
-func TestUnfinishedRunGivesWhatThereIs(t *testing.T) {
-	f := create(t, t.TempDir(), demoPlan(3))
-	writeChain(t, f, 1, 3)
-	writeChain(t, f, 3, 2)
-	must(t, f.Amend(func(run *Run) { run.Draws = 2 }))
-	must(t, f.Finish(Interrupted))
-	draws, err := f.ReadDraws()
-	must(t, err)
-	if draws.Chains != 2 || draws.Length != f.Manifest.Draws || !strings.Contains(strings.Join(draws.Warnings, " "), "chain-2.csv is missing") {
-		t.Errorf("got %+v", draws)
-	}
-	must(t, f.Finish(Finished))
-	_, err = f.ReadDraws()
-	wantError(t, err, "chain-2.csv")
 }
 
 func TestOpenRefusesAChangedFolder(t *testing.T) {

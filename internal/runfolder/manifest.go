@@ -29,6 +29,7 @@ const (
 	formatVersion = 1
 	// maxChains bounds the files that a manifest can imply.
 	maxChains = 100_000
+	maxCases  = 1_000_000
 )
 
 // Status is how far a run got.
@@ -52,12 +53,15 @@ type Run struct {
 	Seed            uint64 `json:"seed"`
 	// Chains is the number of draws files, and zero for a run without any.
 	Chains int `json:"chains,omitempty"`
-	// Draws and Warmup count iterations in each chain.
-	Draws   int    `json:"draws,omitempty"`
-	Warmup  int    `json:"warmup,omitempty"`
+	// Draws is the length of each chain. A run that goes on until it converges has MaxDraws, and Draws once it has ended.
+	Draws    int `json:"draws,omitempty"`
+	MaxDraws int `json:"max_draws,omitempty"`
+	// Warmup and Thin are as they were asked for, and zero if they were not.
+	Warmup int `json:"warmup,omitempty"`
+	Thin   int `json:"thin,omitempty"`
+	// LogLik says that the draws hold the pointwise log-likelihoods.
+	LogLik  bool   `json:"log_lik,omitempty"`
 	Sampler string `json:"sampler,omitempty"`
-	// TargetESS is the effective sample size that the verdict asked for.
-	TargetESS float64 `json:"target_ess,omitempty"`
 	// Nodes and Tolerance are the grid's options.
 	Nodes      int     `json:"nodes,omitempty"`
 	Tolerance  float64 `json:"tolerance,omitempty"`
@@ -65,9 +69,12 @@ type Run struct {
 	WBIC       bool    `json:"wbic,omitempty"`
 	// Cases is the number of simulated data sets in a calibration.
 	Cases int `json:"cases,omitempty"`
+	// CaseChains is the number of chains for each of them, and Tasks the number of shares that they are dealt into.
+	CaseChains int `json:"case_chains,omitempty"`
+	Tasks      int `json:"tasks,omitempty"`
 	// Truth is the point that the data were simulated from.
 	Truth []float64 `json:"truth,omitempty"`
-	// Parameters are the exact names of a point's coordinates, which a draws file cannot always spell.
+	// Parameters are the exact names of the quantities in the draws, which a draws file cannot always spell.
 	Parameters []string `json:"parameters,omitempty"`
 }
 
@@ -95,7 +102,13 @@ type Input struct {
 	Path string `json:"path"`
 }
 
-func chainName(id int) string { return fmt.Sprintf("draws/chain-%d.csv", id) }
+func chainName(id int) string      { return fmt.Sprintf("draws/chain-%d.csv", id) }
+func checkpointName(id int) string { return fmt.Sprintf("checkpoints/chain-%d.json", id) }
+func aheadName(id int) string      { return fmt.Sprintf("checkpoints/chain-%d.ahead", id) }
+func casesName(id int) string      { return fmt.Sprintf("cases/task-%d.jsonl", id) }
+
+// temporaryName is where a file is written before it is renamed. Its writer holds a lock.
+func temporaryName(name string) string { return path.Join(path.Dir(name), "."+path.Base(name)+".part") }
 
 // contents lists the files that belong to the run itself, with the manifest last.
 func (m *Manifest) contents() []string {
@@ -104,7 +117,10 @@ func (m *Manifest) contents() []string {
 		names = append(names, input.Path)
 	}
 	for i := range m.Chains {
-		names = append(names, chainName(i+1))
+		names = append(names, chainName(i+1), checkpointName(i+1), aheadName(i+1))
+	}
+	for i := range m.Tasks {
+		names = append(names, casesName(i+1))
 	}
 	return append(names, manifestName)
 }
@@ -112,6 +128,9 @@ func (m *Manifest) contents() []string {
 func (m *Manifest) validate() error {
 	if m.Chains < 0 || m.Chains > maxChains {
 		return fmt.Errorf("the number of chains must be from 0 to %d, not %d", maxChains, m.Chains)
+	}
+	if m.Cases < 0 || m.Cases > maxCases || m.Tasks < 0 || m.Tasks > maxChains {
+		return fmt.Errorf("%d cases in %d tasks are past the limits of %d and %d", m.Cases, m.Tasks, maxCases, maxChains)
 	}
 	for _, name := range slices.Concat(m.contents(), m.Parts) {
 		if _, err := filepath.Localize(name); err != nil || name == "." || strings.HasPrefix(name, replacedName) {
@@ -155,10 +174,16 @@ func decodeManifest(content []byte) (Manifest, error) {
 	return m, m.validate()
 }
 
-// update changes the manifest on disk and then in memory.
+// update changes the manifest as it now stands on disk.
 func (f *Folder) update(change func(*Manifest)) error {
-	m := f.Manifest
-	change(&m)
+	return f.editing(func() error {
+		m := f.Manifest
+		change(&m)
+		return f.writeManifest(m)
+	})
+}
+
+func (f *Folder) writeManifest(m Manifest) error {
 	if err := m.validate(); err != nil {
 		return err
 	}

@@ -34,7 +34,14 @@ func (f *Folder) runFiles(dir string, replaced bool) ([]string, error) {
 			names = append(names, path.Join(sub, name))
 		}
 	}
+	var own []string
+	if dir != "." {
+		own = []string{locksName + "/" + runLock, locksName + "/" + manifestLock}
+	}
 	for _, name := range m.contents() {
+		own = append(own, temporaryName(name), name)
+	}
+	for _, name := range own {
 		if info, err := f.root.Lstat(path.Join(dir, name)); err == nil && !info.IsDir() {
 			names = append(names, name)
 		}
