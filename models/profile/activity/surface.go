@@ -1,0 +1,209 @@
+package activity
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"github.com/mcmc/mcmc/internal/vec"
+	"github.com/mcmc/mcmc/models"
+)
+
+// doubtShare is the part of the search surface that allows for the model being wrong. It is spread
+// around the events with heavy tails, so that places which no draw came near are still ranked sensibly.
+const doubtShare = 0.02
+
+// A blob is a part of the search surface, on the plane.
+type blob struct {
+	point
+	width, mass float64
+}
+
+// smooth turns the drawn bases into normal blobs, each as wide as the draws around it are sparse.
+func (a *Answer) smooth() []blob {
+	const parts, nearShare, widthPerRadius = 700, 0.025, 0.6
+	var points []point
+	var shares []float64
+	for _, b := range sightings(a.draws) {
+		points, shares = append(points, b.point), append(shares, b.share/float64(len(a.draws)))
+	}
+	pooled, f := cells(points, shares, 1.0/parts), a.model.frame
+	blobs := make([]blob, len(pooled.points))
+	for i, p := range pooled.points {
+		width := max(widthPerRadius*pooled.radius(p, nearShare), 1e-9)
+		blobs[i] = blob{f.toPlane(p), width * f.spread, (1 - doubtShare) * pooled.weights[i]}
+	}
+	return blobs
+}
+
+// radius returns, to within a few percent, the distance from a centre that holds some of the groups' weight.
+func (g grouping) radius(centre point, weight float64) float64 {
+	// The top bits of a float are a logarithm of it, with four steps to the doubling.
+	const shift, lowest, steps = 50, (1023 - 80) << 2, 512
+	var rings [steps]float64
+	for i, p := range g.points {
+		rings[min(max(int(math.Float64bits(p.minus(centre).squared())>>shift)-lowest, 0), steps-1)] += g.weights[i]
+	}
+	ring := choose(steps, weight, func(i int) float64 { return rings[i] })
+	return math.Sqrt(math.Float64frombits(uint64(lowest+ring)<<shift | 1<<(shift-1)))
+}
+
+// doubt returns bumps around the events.
+func (a *Answer) doubt() []blob {
+	const parts, width = 40, 0.3
+	p, f := a.model.places, a.model.frame
+	pooled := cells(p.points, p.weights, p.evidence/parts)
+	blobs := make([]blob, len(pooled.points))
+	for i, at := range pooled.points {
+		blobs[i] = blob{f.toPlane(at), width * f.spread, doubtShare * pooled.weights[i] / p.evidence}
+	}
+	return blobs
+}
+
+func (a *Answer) allows(p point) bool {
+	return a.model.config.Area == nil || a.model.config.Area.Contains(p.x, p.y)
+}
+
+// inArea returns how much of a blob the area holds, given the quantiles of its distance.
+func (a *Answer) inArea(centre point, quantile func(p float64) float64) float64 {
+	const nodes = 64
+	inside := 0.0
+	for i := range nodes {
+		if a.allows(centre.plus(spiral(i, nodes, quantile))) {
+			inside++
+		}
+	}
+	return inside / nodes
+}
+
+// confine gives the blobs back the mass that they lose outside the area.
+func (a *Answer) confine() {
+	// A blob that is nearly all outside would be blown up on the strength of a node or two.
+	const leastKept = 0.1
+	for i, b := range a.blobs {
+		a.blobs[i].mass /= max(leastKept, a.inArea(b.point, func(p float64) float64 { return b.width * math.Sqrt(-2*math.Log1p(-p)) }))
+	}
+	kept := 0.0
+	for _, b := range a.doubts {
+		kept += b.mass / doubtShare * a.inArea(b.point, bump(b.width).quantile)
+	}
+	for i := range a.doubts {
+		a.doubts[i].mass /= max(leastKept, kept)
+	}
+}
+
+// doubtAt returns the density of the doubts, each at least of some width.
+func (a *Answer) doubtAt(p point, leastWidth float64) (density float64) {
+	for _, b := range a.doubts {
+		density += b.mass * bump(max(b.width, leastWidth)).density(p.minus(b.point))
+	}
+	return density
+}
+
+// SearchAt returns the density of the search surface at a place. It is zero only outside the area.
+func (a *Answer) SearchAt(x, y float64) float64 {
+	p := point{x, y}
+	if !a.allows(p) {
+		return 0
+	}
+	density := a.doubtAt(p, 0)
+	for _, b := range a.blobs {
+		variance := b.width * b.width
+		if squared := p.minus(b.point).squared(); squared < blobWidths*blobWidths*variance {
+			density += b.mass * math.Exp(-squared/(2*variance)) / (2 * math.Pi * variance)
+		}
+	}
+	return density
+}
+
+// blobWidths is how far a blob reaches.
+const blobWidths = 6
+
+// Search returns the search surface: the density of the base behind an event, with each base weighing as its
+// share. A cell holds the mean over it, so its mass is right even where a base is known more sharply than that.
+func (a *Answer) Search(x, y models.Span) models.Surface {
+	surface := models.NewSurface(x, y)
+	size := max(x.Width(), y.Width())
+	across, up := make([]float64, x.Cells), make([]float64, y.Cells)
+	// A cell counts as in the area if its centre is, or that of a blob too small to be seen from there.
+	holdsBlob := map[[2]int]bool{}
+	for _, b := range a.blobs {
+		left, columns := normalMasses(across, x, b.x, b.width)
+		bottom, rows := normalMasses(up, y, b.y, b.width)
+		for j, mass := range rows {
+			vec.AddScaled(surface.Row(bottom + j)[left:][:len(columns)], columns, mass*b.mass/surface.CellArea())
+		}
+		i, insideX := x.Cell(b.x)
+		if j, insideY := y.Cell(b.y); insideX && insideY && b.width < size/4 {
+			holdsBlob[[2]int{i, j}] = true
+		}
+	}
+	for j := range y.Cells {
+		row := surface.Row(j)
+		for i := range row {
+			if p := (point{x.Centre(i), y.Centre(j)}); a.allows(p) || holdsBlob[[2]int{i, j}] {
+				row[i] += a.doubtAt(p, size)
+			} else {
+				row[i] = 0
+			}
+		}
+	}
+	return surface
+}
+
+// normalMasses returns the first cell that a normal distribution reaches, and its mass in each from there, in scratch space.
+func normalMasses(scratch []float64, s models.Span, mean, sd float64) (first int, masses []float64) {
+	cell := func(at float64) float64 { return min(max((at-s.Min)/s.Width(), 0), float64(s.Cells)) }
+	below := func(edge int) float64 { return math.Erf((s.Min+float64(edge)*s.Width()-mean)/(sd*math.Sqrt2)) / 2 }
+	first = int(cell(mean - blobWidths*sd))
+	masses = scratch[:int(math.Ceil(cell(mean+blobWidths*sd)))-first]
+	reached := below(first)
+	for i := range masses {
+		next := below(first + i + 1)
+		masses[i], reached = next-reached, next
+	}
+	return first, masses
+}
+
+// Extent returns a box that holds about some share of the search surface, or more.
+func (a *Answer) Extent(share float64) (minX, minY, maxX, maxY float64) {
+	// edge returns how far in some direction all but a quarter of the rest lies.
+	edge := func(direction point) float64 {
+		reach := func(b blob) float64 { return b.x*direction.x + b.y*direction.y + b.width }
+		blobs := slices.SortedFunc(slices.Values(a.blobs), func(a, b blob) int { return cmp.Compare(reach(b), reach(a)) })
+		return reach(blobs[choose(len(blobs), (1-share)/4, func(i int) float64 { return blobs[i].mass })])
+	}
+	return -edge(point{-1, 0}), -edge(point{0, -1}), edge(point{1, 0}), edge(point{0, 1})
+}
+
+// NextEvent returns the density of the next event at a new address, were it seen wherever it fell.
+func (a *Answer) NextEvent(x, y models.Span) models.Surface {
+	surface, f, draws := models.NewSurface(x, y), a.model.frame, evenly(a.draws, 200)
+	vector := func() []float64 { return make([]float64, x.Cells) }
+	roundX, roundY, u, profile := vector(), vector(), vector(), vector()
+	// A spot narrower than a cell would fall between the cells' centres.
+	leastReach := 0.7 * max(x.Width(), y.Width()) / f.spread
+	perDraw := a.model.places.perArea / float64(len(draws))
+	strays := 0.0
+	for k := range draws {
+		s := &draws[k]
+		strays += s.stray * perDraw
+		for j := range y.Cells {
+			for i := range roundX {
+				p := s.shape.round(f.fromPlane(point{x.Centre(i), y.Centre(j)}))
+				roundX[i], roundY[i] = p.x, p.y
+			}
+			for n := range s.count() {
+				from := s.at(n)
+				height := s.shape.row(profile, u, roundX, roundY, from.point, max(from.reach, leastReach))
+				vec.AddScaled(surface.Row(j), profile, height*from.weight*s.perWeight()*perDraw)
+			}
+		}
+	}
+	for j := range y.Cells {
+		for i := range x.Cells {
+			surface.Row(j)[i] += strays * strayDensity(f.fromPlane(point{x.Centre(i), y.Centre(j)}))
+		}
+	}
+	return surface
+}
