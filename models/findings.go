@@ -98,6 +98,8 @@ type Heat struct {
 	Label string
 	// Max fixes the top of the colour bar, so that figures can be compared. Zero leaves it to the surface.
 	Max float64
+	// Root colours by the square root, which shows the skirts of a sharp peak. The bar's ticks still give the values.
+	Root bool
 	// Regions are outlined: for each share, the smallest region that holds that share of the mass.
 	Regions []float64
 	// Outside is the share of the mass that lies beyond the surface's rectangle.

@@ -116,8 +116,8 @@ func (f Frame) FromPlane(x, y float64) (float64, float64) {
 	return math.Remainder(f.Lon+lon/radian, 360), lat / radian
 }
 
-// unwrapped is FromPlane with longitudes that run on across the antimeridian.
-func (f Frame) unwrapped(x, y float64) (lon, lat float64) {
+// Unwrapped is FromPlane with longitudes that run on across the antimeridian.
+func (f Frame) Unwrapped(x, y float64) (lon, lat float64) {
 	lon, lat = f.FromPlane(x, y)
 	return f.Lon + math.Remainder(lon-f.Lon, 360), lat
 }
@@ -139,9 +139,12 @@ func (f Frame) Scale() (unit string, factor float64) {
 	return "km", Units()[f.Unit]
 }
 
-// Length writes a length on the plane, as in "1.2 km".
+// Length writes a length on the plane, as in "1.2 km" or "40 m".
 func (f Frame) Length(length float64) string {
 	unit, factor := f.Scale()
+	if unit == "km" && factor*length < 0.1 {
+		unit, factor = "m", 1000*factor
+	}
 	return format.Number(significant(factor*length, 2)) + " " + unit
 }
 

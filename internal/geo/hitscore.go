@@ -54,7 +54,7 @@ func spanOf(values []float64, cells int) models.Span {
 
 // chooseChart keeps the frame's own plane near a pole, where meridians are far from parallel.
 func (s *Search) chooseChart(frame Frame, events Points, margin float64) {
-	degrees := events.Map(frame.unwrapped)
+	degrees := events.Map(frame.Unwrapped)
 	lon, lat := spanOf(degrees.X, 1), spanOf(degrees.Y, 1)
 	if lon.Width() > 90 || math.Abs(lat.Centre(0))+(0.5+margin)*lat.Width() > 89 {
 		return
@@ -62,7 +62,7 @@ func (s *Search) chooseChart(frame Frame, events Points, margin float64) {
 	north := EarthRadius * radian
 	east := north * math.Cos(lat.Centre(0)*radian)
 	s.toChart = func(x, y float64) (float64, float64) {
-		x, y = frame.unwrapped(x, y)
+		x, y = frame.Unwrapped(x, y)
 		return east * (x - lon.Centre(0)), north * (y - lat.Centre(0))
 	}
 	s.toPlane = func(x, y float64) (float64, float64) {

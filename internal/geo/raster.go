@@ -14,12 +14,12 @@ func (f Frame) raster(s models.Surface) models.Surface {
 	}
 	var border Points
 	for _, x := range s.X.Edges() {
-		border.Add(f.unwrapped(x, s.Y.Min))
-		border.Add(f.unwrapped(x, s.Y.Max))
+		border.Add(f.Unwrapped(x, s.Y.Min))
+		border.Add(f.Unwrapped(x, s.Y.Max))
 	}
 	for _, y := range s.Y.Edges() {
-		border.Add(f.unwrapped(s.X.Min, y))
-		border.Add(f.unwrapped(s.X.Max, y))
+		border.Add(f.Unwrapped(s.X.Min, y))
+		border.Add(f.Unwrapped(s.X.Max, y))
 	}
 	// Cells half as wide lose next to nothing to interpolation.
 	lon, lat := spanOf(border.X, 2*s.X.Cells), spanOf(border.Y, 2*s.Y.Cells)

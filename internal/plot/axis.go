@@ -122,11 +122,13 @@ func axisLine() draw.LineStyle { return draw.LineStyle{Color: slate, Width: 1} }
 
 func (d *Drawing) paintAxes(s *sheet) {
 	s.SetLineStyle(axisLine())
-	if d.heat != nil {
+	if d.heat != nil || d.isMap {
 		s.Stroke(d.frame.Path())
-		d.heat.paintBar(s, d.size.X)
 	} else {
 		s.StrokeLines(axisLine(), []vg.Point{{X: s.Min.X, Y: s.Max.Y}, s.Min, {X: s.Max.X, Y: s.Min.Y}})
+	}
+	if d.heat != nil {
+		d.heat.paintBar(s, d.size.X)
 	}
 	d.x.paintBelow(s, s.Min.Y, d.size.X)
 

@@ -49,6 +49,7 @@ type heat struct {
 	bar     axis
 	// overflows is set if the surface rises above the top of the bar.
 	overflows bool
+	root      bool
 }
 
 // A region holds a share of the mass, within outlines in the units of the data.
@@ -64,7 +65,7 @@ func newHeat(spec *models.Heat, colours ramp) *heat {
 	if spec == nil || !usable(spec.Surface.X) || !usable(spec.Surface.Y) {
 		return nil
 	}
-	h := &heat{Surface: models.NewSurface(spec.Surface.X, spec.Surface.Y), ramp: colours, label: spec.Label}
+	h := &heat{Surface: models.NewSurface(spec.Surface.X, spec.Surface.Y), ramp: colours, label: spec.Label, root: spec.Root}
 	for i := range h.Z {
 		if z := element(spec.Surface.Z, i); finite(z) {
 			h.Z[i] = z
@@ -156,6 +157,15 @@ func (a axis) samples(span models.Span, from, to vg.Length, smoothed bool) []sam
 	return samples
 }
 
+// shade returns how far along the colour bar a value lies, from 0 to 1 or beyond.
+func (h *heat) shade(z float64) float64 {
+	share := min((z-h.bar.low)/h.bar.span(), 1e6)
+	if h.root {
+		return math.Sqrt(max(share, 0))
+	}
+	return share
+}
+
 func (h *heat) image(columns, rows []sample) *image.Paletted {
 	img := image.NewPaletted(image.Rect(0, 0, len(columns), len(rows)), h.ramp)
 	darkest := float64(len(h.ramp) - 1)
@@ -163,7 +173,7 @@ func (h *heat) image(columns, rows []sample) *image.Paletted {
 	for j, row := range rows {
 		next := h.Row(row.next)
 		for i, z := range h.Row(row.cell) {
-			shades[i] = min((z+row.share*(next[i]-z)-h.bar.low)/h.bar.span(), 1e6) * darkest
+			shades[i] = h.shade(z+row.share*(next[i]-z)) * darkest
 		}
 		line := img.Pix[j*img.Stride:]
 		for i, c := range columns {
@@ -179,7 +189,26 @@ func (h *heat) layOutBar(f *fonts, x axis) vg.Length {
 	h.bar.from, h.bar.to = x.from+inset, x.to-inset
 	h.bar.label = f.wrap(labelType, h.label, h.bar.length())
 	h.bar.ticks = numberTicks(h.bar.extent, f.stepAcross(h.bar, 0))
+	if h.root {
+		h.bar.ticks = h.rootTicks(f)
+	}
 	return 10 + barHeight + h.bar.depth()
+}
+
+// rootTicks steps down from the top of the bar through 5, 2 and 1 times each power of ten, wherever there is room.
+func (h *heat) rootTicks(f *fonts) []tick {
+	const gap = 14
+	ticks := []tick{{h.bar.low, "0"}}
+	free := vg.Length(math.Inf(1))
+	for value := roundStep(h.bar.high); value > h.bar.high/1000; value = roundStep(0.39 * value) {
+		t := numberTicks(extent{value, value}, value)[0]
+		t.value = h.bar.low + h.bar.span()*h.shade(value)
+		at, half := h.bar.place(t.value), f.width(tickType, t.label)/2
+		if value <= h.bar.high && at+half+gap < free && at-half-gap > h.bar.from {
+			ticks, free = append(ticks, t), at-half
+		}
+	}
+	return ticks
 }
 
 func (h *heat) paintBar(s *sheet, width vg.Length) {

@@ -76,7 +76,7 @@ func frameHeight(figure models.Figure, width vg.Length) vg.Length {
 func (d *Drawing) equalise() {
 	room := d.x.length()
 	shape := vg.Length(min(max(d.y.span()/d.x.span(), 0.45), 1.6))
-	d.y.to = whole(room * min(shape, 1.1))
+	d.y.to = whole(room * min(shape, 1))
 	spare := whole(max(0, room-d.y.to/shape) / 2)
 	d.x.from, d.x.to = d.x.from+spare, d.x.to-spare
 

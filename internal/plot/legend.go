@@ -39,7 +39,7 @@ func (d *Drawing) newLegend(width vg.Length) legend {
 		entries[i].swatchWidth = max(entries[i].swatchWidth, swatchWidth)
 	}
 	for _, l := range d.layers {
-		if l.Label != "" && len(l.X)+len(l.Y) > 0 {
+		if l.Label != "" && l.shows() {
 			add(l.Label, l.swatchWidth(), l.paintSwatch)
 		}
 	}
@@ -54,6 +54,17 @@ func (d *Drawing) newLegend(width vg.Length) legend {
 	}
 	entries.flow(d.fonts, width)
 	return entries
+}
+
+// shows reports whether the layer has anything to draw.
+func (l layer) shows() bool {
+	switch l.Mark {
+	case models.Dots:
+		return len(runs(l.X, l.Y)) > 0
+	case models.HorizontalRules:
+		return slices.ContainsFunc(l.Y, finite)
+	}
+	return slices.ContainsFunc(l.X, finite)
 }
 
 func (l legend) flow(f *fonts, width vg.Length) {

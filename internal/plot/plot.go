@@ -50,6 +50,7 @@ type Drawing struct {
 	name   string
 	layers []layer
 	heat   *heat
+	isMap  bool
 
 	title  []string
 	legend legend
@@ -61,7 +62,7 @@ type Drawing struct {
 
 // Draw lays a figure out. Numbers that are missing or not finite leave gaps.
 func (p *Plotter) Draw(figure models.Figure, width Width) *Drawing {
-	d := &Drawing{fonts: p.fonts, name: figure.Title, heat: newHeat(figure.Heat, p.ramp)}
+	d := &Drawing{fonts: p.fonts, name: figure.Title, heat: newHeat(figure.Heat, p.ramp), isMap: figure.Map}
 	d.layers = styled(figure.Layers, d.heat != nil)
 	d.layOut(figure, vg.Length(width))
 	return d
@@ -86,7 +87,7 @@ func (d *Drawing) paint(canvas vg.Canvas, smooths bool) {
 	d.legend.paint(s, vg.Point{X: margin, Y: d.size.Y - d.titleDepth()})
 	if d.heat != nil {
 		d.heat.paint(s, d.x, d.y)
-	} else {
+	} else if !d.isMap {
 		d.paintGrid(s)
 	}
 	for _, l := range d.layers {

@@ -10,6 +10,7 @@ import (
 
 	"github.com/mcmc/mcmc/internal/geo"
 	"github.com/mcmc/mcmc/models"
+	"github.com/mcmc/mcmc/models/profile/activity"
 	"github.com/mcmc/mcmc/models/profile/internal/survey"
 )
 
@@ -19,6 +20,10 @@ var exampleEvents []byte
 // Family returns the models as the command line offers them: one that
 // learns all from the events of a real case, and a preset with fixed constants.
 func Family() models.Family {
+	var counts []string
+	for count := range activity.MaxBases {
+		counts = append(counts, strconv.Itoa(count+1))
+	}
 	return models.Family{
 		Name:    "profile",
 		Summary: "find the bases that a series of events was committed from",
@@ -28,8 +33,12 @@ func Family() models.Family {
 			{Name: "lat", Usage: "the `column` of latitudes"},
 			{Name: "x", Usage: "the `column` of planar x (default: under a usual header)"},
 			{Name: "y", Usage: "the `column` of planar y"},
-			{Name: "unit", Choices: []string{"m", "km", "ft", "mi"}, Usage: "the `unit` of x and y, so that answers come in km: m, km, ft or mi"},
-			{Name: "bases", Choices: []string{"1", "2"}, Usage: "the `number` of bases (default 2)"},
+			{Name: "bases", Choices: counts, Usage: "the `number` of bases (default: weigh several, or 2 for the preset)"},
+			{Name: "kernel", Choices: kernelNames(), Usage: "the `shape` in which events thin out: ring, normal, exponential or cauchy (default: weigh all)"},
+			{Name: "independent", Kind: models.SwitchOption, Usage: "take events to fall independently around their bases, not to gather at sites"},
+			{Name: "area", Kind: models.FileOption, Usage: "confine the bases to the polygons of this GeoJSON `file`"},
+			{Name: "window", Kind: models.FileOption, Usage: "events could be seen only in the polygons of this GeoJSON `file`"},
+			{Name: "unit", Choices: slices.Sorted(maps.Keys(geo.Units())), Usage: "the `unit` of x and y, so that answers come in km: m, km, ft or mi"},
 			{Name: "candidates", Kind: models.FileOption, Usage: "rank the places in this `file`"},
 			{Name: "known", Kind: models.FileOption, Usage: "give hit scores for the true sources in this `file`"},
 			{Name: "margin", Usage: "hit scores count the events' bounding box and this `share` of it on each side (default 0.25)"},
@@ -42,6 +51,9 @@ func Family() models.Family {
 }
 
 func build(settings models.Settings) (models.Model, error) {
+	if _, hasData := settings.Files["data"]; hasData && settings.Values["preset"] == "" {
+		return buildRealCase(settings)
+	}
 	return buildPreset(settings)
 }
 

@@ -10,16 +10,16 @@ import (
 	"github.com/mcmc/mcmc/models/profile/internal/survey"
 )
 
-// A surveyed is a survey with the inference behind it.
-type surveyed[Inference any] struct {
+// A presetSurvey is a survey with the inference behind it.
+type presetSurvey struct {
 	*survey.Survey
-	inference Inference
+	inference *inference
 }
 
-func (m *Model) survey(posterior models.Posterior) surveyed[*inference] {
-	return m.latest.of(posterior, func() surveyed[*inference] {
+func (m *Model) survey(posterior models.Posterior) presetSurvey {
+	return m.latest.of(posterior, func() presetSurvey {
 		in := m.infer(posterior)
-		return surveyed[*inference]{survey.New(m.about, in), in}
+		return presetSurvey{survey.New(m.about, in), in}
 	})
 }
 

@@ -55,7 +55,7 @@ type Model struct {
 	isExample bool
 
 	about  *survey.Case
-	latest *memo[surveyed[*inference]]
+	latest *memo[presetSurvey]
 
 	scratch *scratch
 }
@@ -150,7 +150,7 @@ func (m *Model) shares(x []float64) [2]float64 {
 func (m *Model) withEvents(events Events) *Model {
 	other := m.clone()
 	other.events, other.isExample = events, false
-	other.about, other.latest = m.about.With(geo.Points(events)), new(memo[surveyed[*inference]])
+	other.about, other.latest = m.about.With(geo.Points(events)), new(memo[presetSurvey])
 	other.lifts, other.totalLift = make([]float64, len(events.X)), 0
 	middle := m.config.Preset.Side / 2
 	for i, x := range events.X {

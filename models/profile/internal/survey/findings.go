@@ -2,7 +2,6 @@ package survey
 
 import (
 	"fmt"
-	"math"
 	"slices"
 	"strings"
 
@@ -24,14 +23,14 @@ func Roughly(share float64) string {
 }
 
 // Describe says how many events there are and where, so that exchanged coordinates show at once.
-func (c *Case) Describe(f *models.Findings, places int) {
+func (c *Case) Describe(places int) string {
 	x, y, _ := c.Events.Core(0.5)
 	size, at := c.core().size(), ""
 	if places < c.Events.Len() {
 		at = ", at " + format.Count(places) + " different places,"
 	}
-	f.Answer = append(f.Answer, fmt.Sprintf("The %s events%s centre on %s and span %s.",
-		format.Count(c.Events.Len()), at, c.Frame.Place(x, y, size/20), c.Frame.Length(size)))
+	return fmt.Sprintf("The %s events%s centre on %s and span %s.",
+		format.Count(c.Events.Len()), at, c.Frame.Place(x, y, size/20), c.Frame.Length(size))
 }
 
 // TellSearch adds where to search first, and how much ground that is.
@@ -93,46 +92,6 @@ func (c *Case) coordinates(places geo.Points, resolution float64) []models.Colum
 // columns returns the columns of some places in the user's coordinates, to show to a resolution on the plane.
 func (c *Case) columns(places geo.Points, resolution float64) []models.Column {
 	x, y := c.Frame.Axes()
-	spread := slices.Repeat([]float64{10 * c.Frame.Step(resolution)}, places.Len())
+	spread := slices.Repeat([]float64{100 * c.Frame.Step(resolution)}, places.Len())
 	return []models.Column{{Name: x, Numbers: places.X, Spread: spread}, {Name: y, Numbers: places.Y, Spread: spread}}
-}
-
-// Origins say, for each event, where it came from and what hangs on it.
-type Origins struct {
-	// Peak is the index among [Survey.Peaks] of the one that the event most probably belongs to.
-	Peak        []int
-	Probability []float64
-	// AtSite is the probability that it is one of a cluster away from its base, and Stray that it has no base.
-	AtSite, Stray []float64
-	// Shift is how far the search surface moves without it.
-	Shift []float64
-}
-
-// TellOrigins adds the table of events, and says which of them matters most.
-func (s *Survey) TellOrigins(f *models.Findings, o Origins) {
-	unit, factor := s.Frame.Scale()
-	shift := models.Column{Name: strings.TrimSuffix("shift_"+unit, "_units")}
-	names, peaks := make([]string, len(o.Peak)), make([]float64, len(o.Peak))
-	for i, peak := range o.Peak {
-		names[i], peaks[i], shift.Numbers = s.eventName(i), float64(peak+1), append(shift.Numbers, factor*o.Shift[i])
-	}
-	data := s.Data().Columns
-	f.Tables = append(f.Tables, models.Table{Key: "events", Title: "The peak that each event belongs to, and how far the answer shifts without it", Detail: true, Columns: slices.Concat(
-		[]models.Column{{Name: "event", Text: names}}, s.columns(geo.Points{X: data[0].Numbers, Y: data[1].Numbers}, s.core().size()/1000),
-		[]models.Column{
-			{Name: "peak", Numbers: peaks}, {Name: "probability", Numbers: o.Probability, Share: true},
-			{Name: "at_site", Numbers: o.AtSite, Share: true}, {Name: "stray", Numbers: o.Stray, Share: true}, shift,
-		},
-	)})
-	most := slices.Index(o.Shift, vec.Max(o.Shift))
-	f.Answer = append(f.Answer, fmt.Sprintf("Leaving out any one event moves the answer by at most %s (%s).", s.Frame.Length(o.Shift[most]), s.eventName(most)))
-}
-
-// Distances returns how far each event lies from its peak.
-func (s *Survey) Distances(o Origins) (distances []float64) {
-	peaks := s.peaks()
-	for i, peak := range o.Peak {
-		distances = append(distances, math.Hypot(s.Events.X[i]-peaks[peak].X, s.Events.Y[i]-peaks[peak].Y))
-	}
-	return distances
 }

@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/mcmc/mcmc/internal/format"
 	"github.com/mcmc/mcmc/internal/geo"
@@ -12,20 +13,23 @@ import (
 	"github.com/mcmc/mcmc/models"
 )
 
+// mostNamed is how many candidates have their names on a map.
+const mostNamed = 5
+
 // SearchMaps returns the map of where to search, and a closer one if its regions are small.
 // Truth holds the bases that the events were simulated from, if any.
 func (s *Survey) SearchMaps(truth geo.Points) []models.Figure {
 	search := s.search()
 	regions := search.extent()
 	draw := func(view box) models.Figure {
-		figure := s.draw(search, view, "a base")
+		figure := s.draw(search, view, "a base", search)
 		if peaks := s.Peaks(); peaks.Len() > 1 && s.candidates.Len() == 0 {
-			figure.Layers = append(figure.Layers, models.Layer{Label: "Peaks", Mark: models.Dots, Role: models.Reference, X: peaks.X, Y: peaks.Y, Text: ranks(peaks.Len())})
+			figure.Layers = append(figure.Layers, peakLayer(peaks))
 		}
 		figure.Layers = slices.Concat(figure.Layers, s.placeLayers(), truthLayers(truth))
 		return figure
 	}
-	view := s.view(regions)
+	view := s.view(regions.union(s.notable()))
 	whole := draw(view)
 	unit, scale := s.Frame.Scale()
 	whole.Key, whole.Title = "search", "Where to search"
@@ -47,7 +51,7 @@ func (c *Case) BaseMap(surface models.Surface, truth geo.Points) models.Figure {
 	if regions := r.extent().union(around(truth)); regions.size() < view.size()/5 {
 		view = regions.padded(0.5)
 	}
-	figure := c.draw(r, view, "the base")
+	figure := c.draw(r, view, "the base", r)
 	figure.Layers = append(figure.Layers, truthLayers(truth)...)
 	return figure
 }
@@ -57,18 +61,18 @@ func (c *Case) BaseMap(surface models.Surface, truth geo.Points) models.Figure {
 func (s *Survey) NextMaps(density func(x, y models.Span) models.Surface, truth geo.Points) []models.Figure {
 	next := s.next()
 	view := s.view(next.extent())
-	predicted := s.draw(next, view, "the next event")
+	predicted := s.draw(next, view, "the next event", next)
 	predicted.Key, predicted.Title = "next-event", "Where the next event is likely"
 	predicted.Caption = "This allows for all that is unknown about the bases, so it is broader than the pattern around any one of them."
 	if density == nil {
 		return []models.Figure{predicted}
 	}
-	actual := s.draw(newRelief(density(next.X, next.Y)), view, "an event")
+	actual := s.draw(newRelief(density(next.X, next.Y)), view, "an event", next)
 	actual.Key, actual.Title = "true-density", "The density that the events were simulated from"
 	actual.Caption = "Its colours are those of the prediction, which should be a blurred form of it."
 	actual.Layers = append(actual.Layers, truthLayers(truth)...)
 	predicted.Heat.Max = max(vec.Max(predicted.Heat.Surface.Z), vec.Max(actual.Heat.Surface.Z))
-	actual.Heat.Max = predicted.Heat.Max
+	actual.Heat.Max, actual.Heat.Root = predicted.Heat.Max, predicted.Heat.Root
 	return []models.Figure{predicted, actual}
 }
 
@@ -78,6 +82,22 @@ func (c *Case) view(regions box) box {
 		return c.ground().union(regions)
 	}
 	return c.core().union(regions).padded(0.06)
+}
+
+// notable returns the box around the known sources and the first few candidates, where they are near the events.
+func (s *Survey) notable() box {
+	places := s.known.Map(s.Frame.ToPlane)
+	order, _ := s.ranking()
+	for _, i := range order[:min(len(order), mostNamed)] {
+		places.Add(s.Frame.ToPlane(s.candidates.X[i], s.candidates.Y[i]))
+	}
+	b, near := around(), s.ground().padded(0.5)
+	for i, x := range places.X {
+		if y := places.Y[i]; near.holds(x, y) {
+			b = b.union(box{x, y, x, y})
+		}
+	}
+	return b
 }
 
 // beyond tells of the events that a view leaves out.
@@ -97,13 +117,13 @@ func (c *Case) beyond(view box) string {
 	return format.Count(count) + " events lie far beyond this view. "
 }
 
-// draw returns the map of a density, with the events and any borders.
-func (c *Case) draw(r relief, view box, subject string) models.Figure {
-	figure := models.Figure{Map: true, Heat: c.heat(r, subject)}
-	figure.X, figure.Y = c.axes()
-	figure.X.Min, figure.X.Max, figure.Y.Min, figure.Y.Max = view.minX, view.maxX, view.minY, view.maxY
+// draw returns the map of a density, with the events and any borders. Its unit is one that suits like.
+func (c *Case) draw(r relief, view box, subject string, like relief) models.Figure {
+	figure := models.Figure{Map: true, Heat: c.heat(r, subject, vec.Max(like.Z))}
+	figure.X, figure.Y = c.axes(view)
 	for _, region := range r.regions(inner, outer) {
 		figure.Heat.Regions = append(figure.Heat.Regions, region.Probability)
+		figure.Heat.Root = region.Level < vec.Max(r.Z)/30
 	}
 	figure.Layers = []models.Layer{
 		border("Area for bases", models.Series, c.Area, view), border("Window", models.Reference, c.Window, view),
@@ -112,35 +132,42 @@ func (c *Case) draw(r relief, view box, subject string) models.Figure {
 	return figure
 }
 
-// heat gives a density in percent for each unit of area, where the unit is one that keeps the numbers short.
-func (c *Case) heat(r relief, subject string) *models.Heat {
+// heat gives a density in percent for each unit of area, where the unit is one that keeps a peak's number short.
+func (c *Case) heat(r relief, subject string, peak float64) *models.Heat {
 	_, factor := c.Frame.Scale()
-	peak := 100 * vec.Max(r.Z) / (factor * factor)
+	peak *= 100 / (factor * factor)
 	area := 1.0
 	if peak < 0.01 || peak >= 100 {
 		area = math.Pow(100, -math.Floor(math.Log10(10*peak)/2))
 	}
-	per := c.Frame.Area(area / (factor * factor))
-	switch {
-	case area == 1 && c.Frame.Unit == "":
-		per = "square unit"
-	case area == 1:
-		per = "km²"
-	}
 	percent := models.NewSurface(r.X, r.Y)
 	vec.Affine(percent.Z, r.Z, 100*area/(factor*factor), 0)
-	return &models.Heat{Surface: percent, Outside: 1 - r.mass, Label: fmt.Sprintf("Probability of %s (%% per %s)", subject, per)}
+	return &models.Heat{Surface: percent, Outside: 1 - r.mass, Label: fmt.Sprintf("Probability of %s (%% per %s)", subject, c.areaName(area))}
 }
 
-func (c *Case) axes() (x, y models.Axis) {
+// areaName names an area in square km, or in square units, that is a power of a hundred.
+func (c *Case) areaName(area float64) string {
+	unit := "km²"
 	switch {
-	case c.Frame.Geographic:
-		// The centre has digits enough to read places off the axes.
-		return models.Axis{Label: "km east of " + c.Frame.Place(0, 0, c.core().size()/500)}, models.Axis{Label: "km north"}
-	case c.Frame.Unit != "":
-		return models.Axis{Label: "x (" + c.Frame.Unit + ")"}, models.Axis{Label: "y (" + c.Frame.Unit + ")"}
+	case c.Frame.Unit == "" && area == 1:
+		return "square unit"
+	case c.Frame.Unit == "":
+		unit = "square units"
+	case area < 0.1:
+		area, unit = 1e6*area, "m²"
 	}
-	return models.Axis{Label: "x"}, models.Axis{Label: "y"}
+	return strings.TrimPrefix(format.Number(area)+" "+unit, "1 ")
+}
+
+func (c *Case) axes(view box) (x, y models.Axis) {
+	x, y = models.Axis{Label: "x", Min: view.minX, Max: view.maxX}, models.Axis{Label: "y", Min: view.minY, Max: view.maxY}
+	if c.Frame.Geographic {
+		// The centre has digits enough to read places off the axes.
+		x.Label, y.Label = "km east of "+c.Frame.Place(0, 0, view.size()/200), "km north"
+	} else if c.Frame.Unit != "" {
+		x.Label, y.Label = "x ("+c.Frame.Unit+")", "y ("+c.Frame.Unit+")"
+	}
+	return x, y
 }
 
 // border outlines polygons, leaving out the corners that are too close together to see from a view.
@@ -161,7 +188,7 @@ func border(label string, role models.Role, polygons []geo.Polygon, view box) mo
 
 // placeLayers marks the best candidates by rank and name, and any known sources.
 func (s *Survey) placeLayers() []models.Layer {
-	const mostShown, mostNamed = 200, 5
+	const mostShown = 200
 	candidates := models.Layer{Label: "Candidates, by rank", Mark: models.Dots, Role: models.Reference}
 	order, _ := s.ranking()
 	if len(order) > mostShown {
@@ -193,4 +220,8 @@ func ranks(n int) []string {
 		texts[i] = strconv.Itoa(i + 1)
 	}
 	return texts
+}
+
+func peakLayer(peaks geo.Points) models.Layer {
+	return models.Layer{Label: "Peaks", Mark: models.Dots, Role: models.Reference, X: peaks.X, Y: peaks.Y, Text: ranks(peaks.Len())}
 }

@@ -102,7 +102,7 @@ func (s *Survey) searchRelief() relief {
 }
 
 func (s *Survey) nextRelief() relief {
-	r, _ := widen(s.ground(), 200, s.inference.NextEvent)
+	r, _ := widen(s.ground(), 160, s.inference.NextEvent)
 	return r
 }
 
