@@ -19,6 +19,7 @@ type Answer struct {
 	draws []state
 	// blobs and doubts make up the search surface.
 	blobs, doubts []blob
+	columns       *blobColumns
 }
 
 // Answer reads a posterior of the model.
@@ -37,6 +38,7 @@ func (m *Model) answer(points models.Points) *Answer {
 	if m.config.Area != nil {
 		a.confine()
 	}
+	a.columns = newBlobColumns(a.blobs)
 	return a
 }
 

@@ -45,7 +45,18 @@ func (m *Model) NewKernel(settings models.KernelSettings, rng *rand.Rand) (model
 		model: m.clone(), prior: m.prior, work: newLikelihood(m.places, m.window), rng: rng, settings: settings,
 		menu: menu(m.prior), current: new(state), proposed: new(state),
 	}
-	m.prior.draw(c.current, rng)
+	if settings.Start == nil {
+		m.prior.draw(c.current, rng)
+	} else if prior, _ := c.model.LogDensity(settings.Start); prior > math.Inf(-1) {
+		m.layout.decode(c.current, settings.Start)
+		for i := range c.current.count() {
+			// A checkpoint holds only the logs, so the rest must follow from them to the last digit.
+			one := c.current.at(i)
+			*one = newSpot(one.point, one.logReach, one.logWeight)
+		}
+	} else {
+		return nil, errors.New("the prior does not allow the starting point")
+	}
 	c.evaluate()
 	return c, nil
 }
@@ -68,13 +79,18 @@ func (c *chain) Warm() (done bool, err error) {
 // Step implements [models.Kernel].
 func (c *chain) Step(dst []float64) (models.Transition, error) {
 	c.sweep(c.settings.Power)
+	c.shuffle()
+	c.model.layout.encode(dst, c.current, c.rng)
+	prior, likelihood := c.model.LogDensity(dst)
+	return models.Transition{Prior: prior, Likelihood: likelihood}, nil
+}
+
+// shuffle forgets the order that the moves left the spots in. It sums their densities anew, as a restored chain would.
+func (c *chain) shuffle() {
 	for _, spots := range c.current.spots {
 		c.rng.Shuffle(len(spots), func(i, j int) { spots[i], spots[j] = spots[j], spots[i] })
 	}
 	c.evaluate()
-	c.model.layout.encode(dst, c.current, c.rng)
-	prior, likelihood := c.model.LogDensity(dst)
-	return models.Transition{Prior: prior, Likelihood: likelihood}, nil
 }
 
 func (c *chain) moves() int { return leastMoves + int(movesPerSpot*c.meanSpots) }

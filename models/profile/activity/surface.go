@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"math"
 	"slices"
+	"sync"
 
 	"github.com/mcmc/mcmc/internal/vec"
 	"github.com/mcmc/mcmc/models"
@@ -106,14 +107,31 @@ func (a *Answer) SearchAt(x, y float64) float64 {
 	if !a.allows(p) {
 		return 0
 	}
-	density := a.doubtAt(p, 0)
-	for _, b := range a.blobs {
-		variance := b.width * b.width
-		if squared := p.minus(b.point).squared(); squared < blobWidths*blobWidths*variance {
-			density += b.mass * math.Exp(-squared/(2*variance)) / (2 * math.Pi * variance)
-		}
+	return a.doubtAt(p, 0) + a.columns.density(p)
+}
+
+// blobColumns are normal blobs, laid out to be summed quickly.
+type blobColumns struct {
+	x, y, perWidth, height []float64
+	scratch                sync.Pool
+}
+
+func newBlobColumns(blobs []blob) *blobColumns {
+	c := &blobColumns{scratch: sync.Pool{New: func() any { return new(make([]float64, len(blobs))) }}}
+	for _, b := range blobs {
+		c.x, c.y = append(c.x, b.x), append(c.y, b.y)
+		c.perWidth, c.height = append(c.perWidth, 1/b.width), append(c.height, b.mass/(2*math.Pi*b.width*b.width))
 	}
-	return density
+	return c
+}
+
+func (c *blobColumns) density(p point) float64 {
+	terms := c.scratch.Get().(*[]float64)
+	defer c.scratch.Put(terms)
+	vec.Distances(*terms, c.x, c.y, p.x, p.y)
+	vec.Mul(*terms, *terms, c.perWidth)
+	(&shape{kernel: Normal}).profile(*terms, *terms)
+	return vec.Dot(*terms, c.height)
 }
 
 // blobWidths is how far a blob reaches.
