@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io/fs"
 	"syscall"
 
 	"github.com/mcmc/mcmc/internal/report"
@@ -69,7 +70,7 @@ func (to Destination) share(plan runfolder.Plan, id int, work task) (*Outcome, e
 // fill is finish for a new folder, which it removes if the work leaves nothing worth keeping.
 func fill(folder *runfolder.Folder, work task) (*Outcome, error) {
 	o, err := perform(folder, work)
-	if results, checkpoints := folder.HasWork(); err != nil && !results && !(checkpoints && errors.Is(err, context.Canceled)) {
+	if results, checkpoints := folder.HasWork(); err != nil && !results && !(checkpoints && passing(err)) {
 		return nil, errors.Join(err, folder.Discard())
 	}
 	return o, conclude(folder, 0, err)
@@ -99,10 +100,16 @@ func conclude(folder *runfolder.Folder, id int, err error) error {
 		// The first error says what matters, and on a full disk more will follow from it.
 		_ = folder.Finish(runfolder.Interrupted)
 	}
-	if m := folder.Manifest; m.Chains+m.Tasks > 0 && (errors.Is(err, context.Canceled) || errors.Is(err, syscall.ENOSPC)) {
+	if m := folder.Manifest; m.Chains+m.Tasks > 0 && passing(err) && !errors.Is(err, fs.ErrNotExist) {
 		return fmt.Errorf("%w; %s goes on from there", err, resumeCommand(folder, id))
 	}
 	return err
+}
+
+// passing reports whether an error comes from outside the run, such as a signal or a full disk, and so need not recur.
+func passing(err error) bool {
+	_, system := errors.AsType[syscall.Errno](err)
+	return system || errors.Is(err, context.Canceled)
 }
 
 func (o *Outcome) save(folder *runfolder.Folder) error {

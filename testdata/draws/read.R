@@ -16,7 +16,8 @@ parameters <- posterior::summarise_draws(draws[, , is_parameter], "mean", "sd", 
 names(parameters)[1] <- "name"
 elpd_loo <- NA
 if (any(is_log_lik)) {
-  elpd_loo <- suppressWarnings(loo::loo(unclass(draws[, , is_log_lik]), r_eff = 1))$estimates["elpd_loo", "Estimate"]
+  log_lik <- unclass(draws[, , is_log_lik])
+  elpd_loo <- suppressWarnings(loo::loo(log_lik, r_eff = loo::relative_eff(exp(log_lik))))$estimates["elpd_loo", "Estimate"]
 }
 
 cat(jsonlite::toJSON(
