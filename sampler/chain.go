@@ -166,21 +166,40 @@ func (c *chain) extend(ctx context.Context, planned int) error {
 	c.held.reserve(planned)
 	c.report()
 	for c.held.seen < planned && ctx.Err() == nil {
-		advance := c.step
-		if c.warmed < len(c.members) {
-			advance = c.warm
-		}
-		// A kernel that fails may be halfway through a step, so its state is not saved.
-		if err := advance(); err != nil {
+		if err := c.inTurn(func() error { return c.advance(ctx) }); err != nil {
 			return err
 		}
-		if c.unsaved = true; c.journal != nil && time.Since(c.saved) >= c.options.CheckpointEvery {
-			if err := c.save(); err != nil {
-				return err
-			}
+	}
+	return errors.Join(c.inTurn(c.save), ctx.Err())
+}
+
+// inTurn does some work that may call the model.
+func (c *chain) inTurn(work func() error) error {
+	if c.turn != nil {
+		c.turn.Lock()
+		defer c.turn.Unlock()
+	}
+	return work()
+}
+
+// advance calls the kernels for one turn, which a checkpoint ends early.
+func (c *chain) advance(ctx context.Context) (err error) {
+	const callsInTurn = 64
+	for range callsInTurn {
+		if c.warmed < len(c.members) {
+			err = c.warm()
+		} else {
+			err = c.step()
+		}
+		// A kernel that fails may be halfway through a step, so its state is not saved.
+		if c.unsaved = true; err != nil || c.held.seen == c.planned || ctx.Err() != nil {
+			return err
+		}
+		if c.journal != nil && time.Since(c.saved) >= c.options.CheckpointEvery {
+			return c.save()
 		}
 	}
-	return errors.Join(c.save(), ctx.Err())
+	return nil
 }
 
 func (c *chain) report() {

@@ -36,7 +36,7 @@ func runInPieces(t *testing.T, model models.Model, options Options, mostCalls in
 	if err != nil {
 		t.Fatal(err)
 	}
-	r, rng := &run{model, split(model, options.Start), options, layout}, rand.New(rand.NewPCG(1, 2))
+	r, rng := newRun(model, options, layout), rand.New(rand.NewPCG(1, 2))
 	for ; journals[0].saved < options.Draws; pieces++ {
 		c, ctx := r.newChains()[0], &fuse{Context: context.Background()}
 		ctx.left.Store(1 + rng.Int64N(mostCalls))

@@ -20,7 +20,7 @@ import (
 func TestDrawsDependOnlyOnSeedAndChain(t *testing.T) {
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1))
 	for _, method := range Methods() {
-		model, options := unitNormals(2), Options{Method: method, Draws: 50, Warmup: 150, Seed: 9}
+		model, options := parallelNormals{2}, Options{Method: method, Draws: 50, Warmup: 150, Seed: 9}
 		runtime.GOMAXPROCS(1)
 		want := mustRun(t, model, options).Draws[0]
 		runtime.GOMAXPROCS(2)
@@ -75,7 +75,7 @@ func TestBoundedMemoryHoldsEvenlySpacedDraws(t *testing.T) {
 func TestDrawsAllocateNothing(t *testing.T) {
 	for _, method := range Methods() {
 		options, layout, err := Options{Method: method, Chains: 1, Draws: 3000}.complete(unitNormals(3))
-		c := (&run{unitNormals(3), split(unitNormals(3), nil), options, layout}).newChains()[0]
+		c := newRun(unitNormals(3), options, layout).newChains()[0]
 		if err := errors.Join(err, c.open(t.Context()), c.extend(t.Context(), 1)); err != nil {
 			t.Fatal(err)
 		}
@@ -223,4 +223,21 @@ func TestHiddenCoordinatesMustMix(t *testing.T) {
 			t.Errorf("%s, unmixed: %+v", shown, r.Verdict)
 		}
 	}
+}
+
+// parallelNormals may be called from several goroutines.
+type parallelNormals struct{ unitNormals }
+
+func (m parallelNormals) Clone() models.Model { return m }
+
+func TestChainsTakeTurnsAtAModelThatCannotBeCloned(t *testing.T) {
+	var inside atomic.Int64
+	mustRun(t, models.Func(func(x []float64) (float64, float64) {
+		if inside.Add(1) > 1 {
+			panic("two chains are in the model")
+		}
+		defer inside.Add(-1)
+		runtime.Gosched()
+		return unitNormals(1).LogDensity(x)
+	}, models.Real("x")), Options{Draws: 200})
 }

@@ -24,7 +24,7 @@ func Run(ctx context.Context, model models.Model, options Options) (result *Resu
 	if err != nil {
 		return nil, err
 	}
-	r := &run{model, split(model, options.Start), options, layout}
+	r := newRun(model, options, layout)
 	// A failure in one chain ends the others.
 	running, fail := context.WithCancelCause(ctx)
 	defer fail(nil)
@@ -42,7 +42,7 @@ func Run(ctx context.Context, model models.Model, options Options) (result *Resu
 		return context.Cause(running)
 	}
 
-	if err := inParallel(func(c *chain) error { return c.open(running) }); err != nil {
+	if err := inParallel(func(c *chain) error { return c.inTurn(func() error { return c.open(running) }) }); err != nil {
 		return nil, cmp.Or(ctx.Err(), err)
 	}
 	planned, err := r.resumedPlan(chains)
@@ -68,6 +68,16 @@ type run struct {
 	parts   []part
 	options Options
 	layout  Layout
+	// turn is held by the chain that may call the model, and is nil if all may at once.
+	turn *sync.Mutex
+}
+
+func newRun(model models.Model, options Options, layout Layout) *run {
+	r := &run{model: model, parts: split(model, options.Start), options: options, layout: layout}
+	if models.Workers(model) == 1 {
+		r.turn = new(sync.Mutex)
+	}
+	return r
 }
 
 // recoverInto, when deferred, turns a panic into an error.

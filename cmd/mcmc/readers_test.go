@@ -6,8 +6,11 @@ import (
 	"math"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
+
+	"github.com/mcmc/mcmc/sampler"
 )
 
 // A reading is what mcmc and the scripts in testdata/draws all say of some draws.
@@ -23,6 +26,9 @@ type reading struct {
 	Criteria *reading
 }
 
+// slack is how far elpd_loo, and tail ESS as a share, may differ by more than rounding.
+type slack struct{ loo, tail float64 }
+
 // TestOtherToolsReadTheDraws needs python with ArviZ and CmdStanPy, and Rscript with posterior and loo, on PATH.
 func TestOtherToolsReadTheDraws(t *testing.T) {
 	if testing.Short() {
@@ -31,12 +37,13 @@ func TestOtherToolsReadTheDraws(t *testing.T) {
 	const scripts = "../../testdata/draws/"
 	readers := map[string]struct {
 		probe, read []string
-		// ArviZ takes the draws as independent in LOO, and CmdStanPy has none.
-		looTolerance float64
+		slack
 	}{
-		"ArviZ":     {[]string{"python", "-c", "import importlib.util as u; assert u.find_spec('arviz')"}, []string{"python", scripts + "read.py", "arviz"}, 0.02},
-		"CmdStanPy": {[]string{"python", "-c", "import cmdstanpy; cmdstanpy.cmdstan_path()"}, []string{"python", scripts + "read.py", "cmdstanpy"}, math.Inf(1)},
-		"posterior": {[]string{"Rscript", "-e", "find.package(c('posterior', 'loo', 'jsonlite'))"}, []string{"Rscript", scripts + "read.R"}, 1e-6},
+		// ArviZ is told to take the draws as independent in LOO.
+		"ArviZ": {[]string{"python", "-c", "import importlib.util as u; assert u.find_spec('arviz')"}, []string{"python", scripts + "read.py", "arviz"}, slack{loo: 0.02}},
+		// CmdStan has no LOO, and its tail ESS departs from that of the other two where draws tie at a quantile.
+		"CmdStanPy": {[]string{"python", "-c", "import cmdstanpy; cmdstanpy.cmdstan_path()"}, []string{"python", scripts + "read.py", "cmdstanpy"}, slack{math.Inf(1), 0.1}},
+		"posterior": {[]string{"Rscript", "-e", "find.package(c('posterior', 'loo', 'jsonlite'))"}, []string{"Rscript", scripts + "read.R"}, slack{}},
 	}
 	for name, reader := range readers {
 		t.Run(name, func(t *testing.T) {
@@ -44,6 +51,9 @@ func TestOtherToolsReadTheDraws(t *testing.T) {
 				t.Skip("it is not installed")
 			}
 			for _, flags := range []string{"--sampler auto --thin 2", "--sampler nuts"} {
+				if strings.Contains(flags, "nuts") && !slices.Contains(sampler.Methods(), sampler.NUTS) {
+					continue
+				}
 				dir := t.TempDir()
 				var stdout, stderr bytes.Buffer
 				if status := execute(t.Context(), append(strings.Fields("run profile --draws 500 --json "+flags), "--out", dir), &stdout, &stderr); status != exitDone && status != exitUntrusted {
@@ -57,13 +67,14 @@ func TestOtherToolsReadTheDraws(t *testing.T) {
 				if err != nil || json.Unmarshal(stdout.Bytes(), &ours) != nil || json.Unmarshal(output, &theirs) != nil {
 					t.Fatalf("%s: %v\n%s%s", flags, err, output, &stderr)
 				}
-				agree(t, flags, ours, theirs, reader.looTolerance)
+				agree(t, flags, ours, theirs, reader.slack)
 			}
 		})
 	}
 }
 
-func agree(t *testing.T, what string, ours, theirs reading, looTolerance float64) {
+func agree(t *testing.T, what string, ours, theirs reading, allowed slack) {
+	const rounding = 1e-6
 	if ours.Chains != theirs.Chains || ours.Draws != theirs.Draws || len(ours.Parameters) != len(theirs.Parameters) {
 		t.Fatalf("%s: they read %+v", what, theirs)
 	}
@@ -72,14 +83,14 @@ func agree(t *testing.T, what string, ours, theirs reading, looTolerance float64
 		differs := math.Inf(1)
 		for _, q := range theirs.Parameters {
 			if p.Name == q.Name {
-				differs = max(math.Abs(p.Mean/q.Mean-1), math.Abs(p.SD/q.SD-1), math.Abs(p.RHat/q.RHat-1), math.Abs(p.Bulk/q.Bulk-1), math.Abs(p.Tail/q.Tail-1))
+				differs = max(math.Abs(p.Mean/q.Mean-1), math.Abs(p.SD/q.SD-1), math.Abs(p.RHat/q.RHat-1), math.Abs(p.Bulk/q.Bulk-1), math.Abs(p.Tail/q.Tail-1)-allowed.tail)
 			}
 		}
-		if worst = max(worst, differs); !(differs < 1e-6) {
+		if worst = max(worst, differs); !(differs < rounding) {
 			t.Errorf("%s: we say %+v, and they %+v", what, p, theirs.Parameters)
 		}
 	}
-	if !(math.Abs(ours.Criteria.LOO-theirs.LOO) <= looTolerance) {
+	if !(math.Abs(ours.Criteria.LOO-theirs.LOO) <= rounding+allowed.loo) {
 		t.Errorf("%s: our elpd_loo is %g, and theirs %g", what, ours.Criteria.LOO, theirs.LOO)
 	}
 	t.Logf("%s: summaries differ by %.1g at most; elpd_loo is %.9g against %.9g", what, worst, ours.Criteria.LOO, theirs.LOO)

@@ -43,6 +43,14 @@ func runCommand() *cobra.Command {
 		return output.print(cmd, outcome, err)
 	})
 	withoutModel := cmd.RunE
+	// A mistyped flag must not pass unseen with --resume, nor hide a mistyped model.
+	cmd.FParseErrWhitelist.UnknownFlags = false
+	cmd.SetFlagErrorFunc(func(failed *cobra.Command, err error) error {
+		if args := failed.Flags().Args(); failed == cmd && len(args) > 0 {
+			return withoutModel(cmd, args)
+		}
+		return usageError{err}
+	})
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		if !cmd.Flags().Changed("resume") {
 			return withoutModel(cmd, args)

@@ -5,7 +5,6 @@ import (
 	"context"
 	"fmt"
 	"math/rand/v2"
-	"runtime"
 	"slices"
 	"sync"
 
@@ -133,7 +132,7 @@ func (s Sampling) rankCases(ctx context.Context, p Problem, todo []int, keep fun
 	var turn sync.Mutex
 	progress := sampler.Progress{Planned: len(todo)}
 	group, running := errgroup.WithContext(ctx)
-	group.SetLimit(runtime.GOMAXPROCS(0))
+	group.SetLimit(models.Workers(p.Model))
 	for i := 0; i < len(todo) && running.Err() == nil; i++ {
 		group.Go(func() error {
 			c, err := s.rankCase(running, p, todo[i])
