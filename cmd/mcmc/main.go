@@ -41,10 +41,8 @@ const (
 // errUntrusted ends a command that has already printed its result, and why not to trust it.
 var errUntrusted = errors.New("finished, but not to be trusted")
 
-// A usageError is a mistake in the command line.
-type usageError struct{ error }
-
-func usagef(format string, args ...any) error { return usageError{fmt.Errorf(format, args...)} }
+// usagef reports a mistake in the command line.
+func usagef(format string, args ...any) error { return models.UsageErrorf(format, args...) }
 
 func main() {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
@@ -53,7 +51,7 @@ func main() {
 	os.Exit(execute(ctx, os.Args[1:], os.Stdout, os.Stderr))
 }
 
-func execute(ctx context.Context, args []string, stdout, stderr io.Writer) int {
+func rootCommand() *cobra.Command {
 	root := &cobra.Command{
 		Use:   "mcmc",
 		Short: "Bayesian inference by sampling, checked against exact quadrature",
@@ -73,13 +71,18 @@ Exit status: 0 done, 1 bad input or failure, 2 bad usage, 3 finished but not to 
 		},
 	}
 	root.AddCommand(runCommand(), gridCommand(), checkCommand(), compareCommand(), simulateCommand(), summaryCommand(), reportCommand(), templateCommand())
-	root.SetFlagErrorFunc(func(_ *cobra.Command, err error) error { return usageError{err} })
-	root.SetArgs(args)
+	root.SetFlagErrorFunc(func(_ *cobra.Command, err error) error { return usagef("%w", err) })
+	return root
+}
+
+func execute(ctx context.Context, args []string, stdout, stderr io.Writer) int {
+	root := rootCommand()
+	root.SetArgs(nameFamily(args))
 	root.SetOut(stdout)
 	root.SetErr(stderr)
 
 	cmd, err := root.ExecuteContextC(ctx)
-	switch _, isUsage := errors.AsType[usageError](err); {
+	switch _, isUsage := errors.AsType[models.UsageError](err); {
 	case err == nil:
 		return exitDone
 	case errors.Is(err, errUntrusted):
@@ -107,7 +110,7 @@ func unknown(cmd *cobra.Command, kind, word string) error {
 func checked(validate cobra.PositionalArgs) cobra.PositionalArgs {
 	return func(cmd *cobra.Command, args []string) error {
 		if err := validate(cmd, args); err != nil {
-			return usageError{err}
+			return usagef("%w", err)
 		}
 		return nil
 	}

@@ -1,15 +1,14 @@
 package main
 
 import (
-	"maps"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/mcmc/mcmc/internal/job"
-	"github.com/mcmc/mcmc/internal/table"
 	"github.com/mcmc/mcmc/models"
 )
 
@@ -21,41 +20,105 @@ func addModels(parent *cobra.Command, lists bool, run func(*cobra.Command, []job
 		cmd := &cobra.Command{
 			Use: family.Name, Short: family.Summary, Args: checked(cobra.NoArgs),
 			Example: "  mcmc " + parent.Name() + " " + family.Name,
-			RunE: func(cmd *cobra.Command, _ []string) error {
-				rivals, err := buildRivals(cmd, family, lists)
+			RunE: func(cmd *cobra.Command, args []string) error {
+				rivals, err := buildRivals(cmd, family, args, lists)
 				if err != nil {
 					return err
 				}
 				return run(cmd, rivals)
 			},
 		}
-		for _, option := range family.Options {
-			if option.Kind == models.SwitchOption {
-				cmd.Flags().Bool(option.Name, false, option.Usage)
-				continue
-			}
-			cmd.Flags().StringArray(option.Name, nil, option.Usage)
-			if option.Choices == nil {
-				continue
-			}
-			_ = cmd.RegisterFlagCompletionFunc(option.Name, cobra.FixedCompletions(option.Choices, cobra.ShellCompDirectiveNoFileComp)) // the flag exists
-			if lists && !strings.Contains(cmd.Example, "--") {
-				cmd.Example += " --" + option.Name + " " + strings.Join(option.Choices[:min(2, len(option.Choices))], ",")
-			}
+		if names = append(names, family.Name); family.Argument != "" {
+			takeFiles(cmd, parent, family, lists)
+			names[len(names)-1] = "the path of a " + family.Extensions[0] + " file"
 		}
+		addOptions(cmd, family, lists)
 		parent.AddCommand(cmd)
-		names = append(names, family.Name)
 	}
 	if parent.RunE == nil {
 		// Flags of a mistyped model should not hide the mistake.
 		parent.FParseErrWhitelist.UnknownFlags = true
 		parent.RunE = func(cmd *cobra.Command, args []string) error {
 			if len(args) == 0 {
-				return usagef("name a model: %s", strings.Join(names, " or "))
+				return usagef("name a model: %s", alternatives(names))
 			}
 			return unknown(cmd, "model", args[0])
 		}
 	}
+}
+
+func addOptions(cmd *cobra.Command, family models.Family, lists bool) {
+	for _, option := range family.Options {
+		switch {
+		case option.Name == family.Argument:
+		case option.Kind == models.SwitchOption:
+			cmd.Flags().Bool(option.Name, false, option.Usage)
+		default:
+			cmd.Flags().StringArray(option.Name, nil, option.Usage)
+		}
+		if option.Choices == nil {
+			continue
+		}
+		_ = cmd.RegisterFlagCompletionFunc(option.Name, cobra.FixedCompletions(option.Choices, cobra.ShellCompDirectiveNoFileComp)) // the flag exists
+		if lists && !strings.Contains(cmd.Example, "--") {
+			cmd.Example += " --" + option.Name + " " + strings.Join(option.Choices[:min(2, len(option.Choices))], ",")
+		}
+	}
+}
+
+// takeFiles makes a family's command take the files of its models as arguments.
+func takeFiles(cmd, parent *cobra.Command, family models.Family, lists bool) {
+	files := "model" + family.Extensions[0]
+	if lists {
+		files = "one" + family.Extensions[0] + " other" + family.Extensions[0]
+	}
+	cmd.Use += " FILE"
+	cmd.Example = "  mcmc " + parent.Name() + " " + files + " --data data.json"
+	cmd.Args = func(_ *cobra.Command, args []string) error {
+		switch {
+		case lists && len(args) < 2:
+			return usagef("name at least two model files")
+		case !lists && len(args) != 1:
+			return usagef("name one model file, and give other files after their flags, as in:\n%s", cmd.Example)
+		}
+		return nil
+	}
+}
+
+// nameFamily puts a family's name before a model's file, so that "run model.bug" is read as "run bugs model.bug".
+func nameFamily(args []string) []string {
+	command, rest, err := rootCommand().Find(args)
+	for _, family := range families() {
+		if err != nil || family.Argument == "" {
+			continue
+		}
+		cmd, _, _ := command.Find([]string{family.Name})
+		if cmd.Name() != family.Name || cmd == command {
+			continue
+		}
+		// A faulty flag is reported when the line is read in earnest.
+		cmd.FParseErrWhitelist.UnknownFlags = true
+		cmd.InitDefaultHelpFlag()
+		_ = cmd.ParseFlags(rest)
+		path := cmd.Flags().Arg(0)
+		_, missing := os.Stat(path)
+		hasFlags := slices.ContainsFunc(family.Options, func(o models.Option) bool { return cmd.Flags().Changed(o.Name) })
+		// Only a command that also takes saved runs leaves room for doubt.
+		isPath := (missing == nil || filepath.Ext(path) != "") && (command.FParseErrWhitelist.UnknownFlags || hasFlags)
+		if isPath || slices.Contains(family.Extensions, strings.ToLower(filepath.Ext(path))) {
+			return append([]string{command.Name(), family.Name}, rest...)
+		}
+	}
+	return args
+}
+
+// alternatives writes "a, b or c".
+func alternatives(words []string) string {
+	last := len(words) - 1
+	if last < 1 {
+		return strings.Join(words, "")
+	}
+	return strings.Join(words[:last], ", ") + " or " + words[last]
 }
 
 // addOneModel is addModels for a command that takes one problem, and the point that its data were simulated from.
@@ -70,89 +133,4 @@ func addOneModel(parent *cobra.Command, run func(*cobra.Command, job.Problem) er
 		}
 		return run(cmd, p)
 	})
-}
-
-func buildRivals(cmd *cobra.Command, family models.Family, lists bool) ([]job.Rival, error) {
-	const mostRivals = 64
-	rivals := []job.Rival{{Problem: job.Problem{Settings: models.Settings{Values: map[string]string{}, Files: map[string]models.File{}}}}}
-	for _, option := range family.Options {
-		values, err := optionValues(cmd, option, lists)
-		if err != nil {
-			return nil, err
-		} else if len(values) == 0 {
-			continue
-		} else if len(values)*len(rivals) > mostRivals {
-			return nil, usagef("that is more than %d models", mostRivals)
-		}
-		var next []job.Rival
-		for _, value := range values {
-			var file models.File
-			if option.Kind == models.FileOption {
-				if file, err = table.ReadFile(value); err != nil {
-					return nil, err
-				}
-			}
-			for _, rival := range rivals {
-				rival.Settings = models.Settings{Values: maps.Clone(rival.Settings.Values), Files: maps.Clone(rival.Settings.Files)}
-				if option.Kind == models.FileOption {
-					rival.Settings.Files[option.Name] = file
-				} else {
-					rival.Settings.Values[option.Name] = value
-				}
-				if len(values) > 1 {
-					rival.Name = strings.TrimSpace(rival.Name + " " + option.Name + "=" + value)
-				}
-				next = append(next, rival)
-			}
-		}
-		rivals = next
-	}
-	for i := range rivals {
-		var err error
-		if rivals[i].Problem, err = job.NewProblem(family, rivals[i].Settings); err != nil {
-			return nil, err
-		}
-	}
-	return rivals, nil
-}
-
-// optionValues returns what was given for an option, which is nothing if it was left out.
-func optionValues(cmd *cobra.Command, option models.Option, lists bool) (values []string, err error) {
-	if option.Kind == models.SwitchOption {
-		if on, err := cmd.Flags().GetBool(option.Name); !on {
-			return nil, err
-		}
-		return []string{"true"}, nil
-	}
-	given, err := cmd.Flags().GetStringArray(option.Name)
-	if err != nil {
-		return nil, err
-	}
-	for _, text := range given {
-		if lists {
-			values = append(values, splitList(text)...)
-		} else {
-			values = []string{text}
-		}
-	}
-	if cmd.Flags().Changed(option.Name) && (len(values) == 0 || slices.Contains(values, "")) {
-		return nil, usagef("--%s is empty", option.Name)
-	}
-	for i, value := range values {
-		if option.Choices == nil {
-			continue
-		}
-		if values[i] = strings.ToLower(strings.TrimSpace(value)); !slices.Contains(option.Choices, values[i]) {
-			return nil, usagef("--%s must be %s, not %q", option.Name, strings.Join(option.Choices, " or "), value)
-		}
-	}
-	return values, nil
-}
-
-// splitList splits at commas, unless the whole text names a file.
-func splitList(text string) []string {
-	if _, err := os.Stat(text); err == nil {
-		return []string{text}
-	}
-	return strings.Split(text, ",")
 }

@@ -49,7 +49,7 @@ func runCommand() *cobra.Command {
 		if args := failed.Flags().Args(); failed == cmd && len(args) > 0 {
 			return withoutModel(cmd, args)
 		}
-		return usageError{err}
+		return usagef("%w", err)
 	})
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		if !cmd.Flags().Changed("resume") {

@@ -25,6 +25,9 @@ type Problem struct {
 	Model    models.Model
 	// Truth is the point that the data were simulated from, or nil.
 	Truth []float64
+
+	// argument is the family's option that holds the model itself, if it has one.
+	argument string
 }
 
 // NewProblem builds a family's model.
@@ -33,7 +36,7 @@ func NewProblem(family models.Family, settings models.Settings) (Problem, error)
 	if err != nil {
 		return Problem{}, err
 	}
-	p := Problem{Family: family.Name, Settings: settings, Model: model}
+	p := Problem{Family: family.Name, Settings: settings, Model: model, argument: family.Argument}
 	if exemplar, ok := model.(models.Exemplar); ok {
 		if x, isTruth := exemplar.Example(); isTruth {
 			p.Truth = x
@@ -73,8 +76,13 @@ func (p Problem) Point(text string) ([]float64, error) {
 // String writes the problem much as it was typed.
 func (p Problem) String() string {
 	words := []string{p.Family}
-	for _, name := range slices.Sorted(maps.Keys(p.Settings.Files)) {
-		words = append(words, "--"+name, filepath.Base(p.Settings.Files[name].Name))
+	for _, key := range slices.Sorted(maps.Keys(p.Settings.Files)) {
+		option, _, _ := strings.Cut(key, ".")
+		if file := filepath.Base(p.Settings.Files[key].Name); option == p.argument {
+			words[0] = file
+		} else {
+			words = append(words, "--"+option, file)
+		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(p.Settings.Values)) {
 		if words = append(words, "--"+name); p.Settings.Values[name] != "true" {
