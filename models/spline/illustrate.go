@@ -54,7 +54,7 @@ func densityAxis(unit string) models.Axis {
 	if unit != "" {
 		unit = "per " + unit
 	}
-	return axis("density", unit)
+	return axis("Density", unit)
 }
 
 // role names unknown i in the keys of figures, which cannot hold users' text.
@@ -86,7 +86,7 @@ func (m *model) updateFigure(i int, posterior models.Posterior, truth []float64)
 	for g, group := range m.groups {
 		k := g*len(m.unknowns) + i
 		marginal := m.marginalLine(g, i, posterior)
-		layer := models.Layer{Label: "posterior", X: marginal.X, Y: marginal.Y}
+		layer := models.Layer{Label: "Posterior", X: marginal.X, Y: marginal.Y}
 		if len(m.groups) > 1 {
 			layer.Label, layer.Role = group.label, models.Series
 		}
@@ -109,9 +109,9 @@ func (m *model) updateFigure(i int, posterior models.Posterior, truth []float64)
 			figure.Layers = slices.Insert(figure.Layers, 0, densityLine(group.priors[i], view))
 		}
 	}
-	figure.Layers[0].Label = "prior"
+	figure.Layers[0].Label = "Prior"
 	if truth != nil {
-		figure.Layers = append(figure.Layers, models.Layer{Label: "truth", Mark: models.VerticalRules, Role: models.Truth, X: truths})
+		figure.Layers = append(figure.Layers, models.Layer{Label: "Truth", Mark: models.VerticalRules, Role: models.Truth, X: truths})
 	}
 	return figure
 }
@@ -142,7 +142,7 @@ func (m *model) groupsFigure(i int, posterior models.Posterior, truth []float64)
 	if len(m.groups) > maxRows {
 		figure.Y = models.Axis{Label: m.groupColumn + ", in the order of the table"}
 	}
-	bars, truths := models.Layer{Mark: models.Intervals}, models.Layer{Label: "truth", Mark: models.Dots, Role: models.Truth}
+	bars, truths := models.Layer{Mark: models.Intervals}, models.Layer{Label: "Truth", Mark: models.Dots, Role: models.Truth}
 	for g := range m.groups {
 		e := estimateOf(posterior, g*len(m.unknowns)+i)
 		bars.X, bars.Y = append(bars.X, e.median), append(bars.Y, float64(g))
@@ -183,10 +183,10 @@ func (m *model) predictiveFigure(draws models.Points, truth []float64) models.Fi
 		Key: "predictive", Title: "Predicted and observed " + m.measure,
 		Caption: "The line is what the model expects of further data. With many values, bars far from it mean that the drawn curve does not suit them.",
 		X:       axis(m.measure, m.unit), Y: densityAxis(m.unit),
-		Layers: []models.Layer{histogram(m.data.values, view), {Label: "predicted", X: values, Y: predicted}},
+		Layers: []models.Layer{histogram(m.data.values, view), {Label: "Predicted", X: values, Y: predicted}},
 	}
 	if truth != nil {
-		figure.Layers = append(figure.Layers, models.Layer{Label: "truth", Role: models.Truth, X: values, Y: m.pooledDensity(truth, values)})
+		figure.Layers = append(figure.Layers, models.Layer{Label: "Truth", Role: models.Truth, X: values, Y: m.pooledDensity(truth, values)})
 	}
 	return figure
 }
@@ -209,7 +209,7 @@ func histogram(values []float64, view interval) models.Layer {
 		i, _ := span.Cell(value)
 		heights[i] += 1 / (float64(len(values)) * span.Width())
 	}
-	return models.Layer{Label: "observed", Mark: models.Bars, Role: models.Data, X: span.Edges(), Y: heights}
+	return models.Layer{Label: "Observed", Mark: models.Bars, Role: models.Data, X: span.Edges(), Y: heights}
 }
 
 // band sorts the values, and returns the range that holds the middle 90%.

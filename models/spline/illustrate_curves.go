@@ -12,10 +12,10 @@ import (
 func (d drawing) figure(key, title, caption string) models.Figure {
 	first, last := d.curve.Range()
 	figure := models.Figure{
-		Key: key, Title: title, Caption: caption, X: axis(d.name, d.unit), Y: models.Axis{Label: "height"},
+		Key: key, Title: title, Caption: caption, X: axis(d.name, d.unit), Y: models.Axis{Label: "Height"},
 		Layers: []models.Layer{
-			line("curve as drawn", models.Estimate, interval{first, last}.steps(lineSteps), func(x float64) float64 { return max(d.curve.At(x), 0) }),
-			{Label: "control points", Mark: models.Dots, Role: models.Data, X: d.curve.knots, Y: d.curve.heights},
+			line("Curve as drawn", models.Estimate, interval{first, last}.steps(lineSteps), func(x float64) float64 { return max(d.curve.At(x), 0) }),
+			{Label: "Control points", Mark: models.Dots, Role: models.Data, X: d.curve.knots, Y: d.curve.heights},
 		},
 	}
 	fitHeights(&figure)
@@ -62,9 +62,9 @@ func (m *model) addLearntCurve(figure *models.Figure, draws models.Points, truth
 		middle := band(heights)
 		shaded.Low, shaded.High = append(shaded.Low, middle.low), append(shaded.High, middle.high)
 	}
-	figure.Layers = slices.Insert(figure.Layers, 0, shaded, models.Layer{Label: "learnt curve", X: positions, Y: mean})
+	figure.Layers = slices.Insert(figure.Layers, 0, shaded, models.Layer{Label: "Learnt curve", X: positions, Y: mean})
 	if truth != nil {
-		figure.Layers = append(figure.Layers, models.Layer{Label: "truth", Role: models.Truth, X: positions, Y: heightsAt(truth)})
+		figure.Layers = append(figure.Layers, models.Layer{Label: "Truth", Role: models.Truth, X: positions, Y: heightsAt(truth)})
 	}
 	fitHeights(figure)
 	figure.Caption += " The learnt curve has the same area as the drawn one."

@@ -20,6 +20,9 @@ import (
 // The widths at which a page is opened, in CSS pixels.
 const desktop, phone = 1280, 390
 
+// patience is how long a page may stay open.
+const patience = 2 * time.Minute
+
 //go:embed inspect.js
 var inspect string
 
@@ -48,6 +51,8 @@ func Start(t testing.TB) *Browser {
 	options := []chromedp.ExecAllocatorOption{
 		chromedp.ExecPath(path), chromedp.Headless, chromedp.DisableGPU, chromedp.NoFirstRun,
 		chromedp.Flag("no-sandbox", os.Geteuid() == 0),
+		// Whatever a page asks for, only servers on this machine can be reached.
+		chromedp.Flag("host-resolver-rules", "MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"), chromedp.Flag("no-proxy-server", true),
 	}
 	for _, flag := range []string{"disable-quic", "disable-background-networking", "disable-component-update", "disable-sync"} {
 		options = append(options, chromedp.Flag(flag, true))
@@ -78,11 +83,10 @@ func (b *Browser) Check(t testing.TB, path string) View {
 // Open shows the HTML file at path at the widths of a phone and of a desktop.
 // It returns the desktop's view, with the faults of both.
 func (b *Browser) Open(path string) (View, error) {
-	path, err := filepath.Abs(path)
+	address, err := addressOf(path)
 	if err != nil {
 		return View{}, err
 	}
-	address := (&url.URL{Scheme: "file", Path: filepath.ToSlash(path)}).String()
 	narrow, err := b.visit(address, phone)
 	if err != nil {
 		return View{}, err
@@ -92,11 +96,33 @@ func (b *Browser) Open(path string) (View, error) {
 	return wide, err
 }
 
+// Tab opens the HTML file at path at a desktop's width until the test ends, for a test to drive with chromedp.
+func (b *Browser) Tab(t testing.TB, path string) context.Context {
+	t.Helper()
+	tab, closeTab := chromedp.NewContext(b.ctx)
+	t.Cleanup(closeTab)
+	tab, cancel := context.WithTimeout(tab, patience)
+	t.Cleanup(cancel)
+	address, err := addressOf(path)
+	if err == nil {
+		err = chromedp.Do(tab, chromedp.EmulateViewport(desktop, 1200), chromedp.Navigate(address))
+	}
+	if err != nil {
+		t.Fatalf("opening %s: %v", path, err)
+	}
+	return tab
+}
+
+func addressOf(path string) (string, error) {
+	path, err := filepath.Abs(path)
+	return (&url.URL{Scheme: "file", Path: filepath.ToSlash(path)}).String(), err
+}
+
 func (b *Browser) visit(address string, width int64) (View, error) {
 	const last = "the page has been inspected"
 	tab, closeTab := chromedp.NewContext(b.ctx)
 	defer closeTab()
-	tab, cancel := context.WithTimeout(tab, 2*time.Minute)
+	tab, cancel := context.WithTimeout(tab, patience)
 	defer cancel()
 
 	var mu sync.Mutex

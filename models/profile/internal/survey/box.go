@@ -28,6 +28,8 @@ func (b box) union(other box) box {
 
 func (b box) holds(x, y float64) bool { return b.union(box{x, y, x, y}) == b }
 
+func (b box) middle() (x, y float64) { return (b.minX + b.maxX) / 2, (b.minY + b.maxY) / 2 }
+
 // size returns the length of the longer side.
 func (b box) size() float64 { return max(b.maxX-b.minX, b.maxY-b.minY) }
 

@@ -143,8 +143,9 @@ func (c *Case) readCompanions(files map[string]models.File, columns geo.Columns)
 func (c *Case) checkNear(file string, places geo.Points) error {
 	const far = 30
 	view, nearest := c.ground(), math.Inf(1)
+	middleX, middleY := view.middle()
 	for i, x := range places.X {
-		nearest = min(nearest, math.Hypot(x-(view.minX+view.maxX)/2, places.Y[i]-(view.minY+view.maxY)/2))
+		nearest = min(nearest, math.Hypot(x-middleX, places.Y[i]-middleY))
 	}
 	if nearest <= far*view.size() {
 		return nil

@@ -24,13 +24,13 @@ func Roughly(share float64) string {
 
 // Describe says how many events there are and where, so that exchanged coordinates show at once.
 func (c *Case) Describe(places int) string {
-	x, y, _ := c.Events.Core(0.5)
-	size, at := c.core().size(), ""
+	core, at := c.core(), ""
+	x, y := core.middle()
 	if places < c.Events.Len() {
 		at = ", at " + format.Count(places) + " different places,"
 	}
 	return fmt.Sprintf("The %s events%s centre on %s and span %s.",
-		format.Count(c.Events.Len()), at, c.Frame.Place(x, y, size/20), c.Frame.Length(size))
+		format.Count(c.Events.Len()), at, c.Frame.Place(x, y, core.size()/20), c.Frame.Length(core.size()))
 }
 
 // TellSearch adds where to search first, and how much ground that is.

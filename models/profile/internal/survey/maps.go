@@ -14,7 +14,7 @@ import (
 )
 
 // mostNamed is how many candidates have their names on a map.
-const mostNamed = 5
+const mostNamed = 8
 
 // SearchMaps returns the map of where to search, and a closer one if its regions are small.
 // Truth holds the bases that the events were simulated from, if any.
@@ -126,7 +126,7 @@ func (c *Case) draw(r relief, view box, subject string, like relief) models.Figu
 		figure.Heat.Root = region.Level < vec.Max(r.Z)/30
 	}
 	figure.Layers = []models.Layer{
-		border("Area for bases", models.Series, c.Area, view), border("Window", models.Reference, c.Window, view),
+		border("Edge of the area", models.Series, c.Area, view), border("Window", models.Reference, c.Window, view),
 		{Label: "Events", Mark: models.Dots, Role: models.Data, X: c.Events.X, Y: c.Events.Y},
 	}
 	return figure
@@ -153,6 +153,8 @@ func (c *Case) areaName(area float64) string {
 		return "square unit"
 	case c.Frame.Unit == "":
 		unit = "square units"
+	case math.Abs(area-0.01) < 1e-9:
+		return "hectare"
 	case area < 0.1:
 		area, unit = 1e6*area, "m²"
 	}
