@@ -25,12 +25,19 @@ func (f integrand) pass(ctx context.Context, domains []domain, spacings []spacin
 	// The points cost an evaluation each whenever they are used, so a dear model keeps fewer.
 	const pointWork, fewestPoints, mostPoints = 6e7, 1 << 14, 1 << 19
 	capacity := int(min(max(pointWork/f.cost, fewestPoints), mostPoints))
+	if f.power != 1 { // WBIC needs no points
+		capacity = fewestPoints
+	}
 	p := &pass{integrand: f, axes: layAxes(domains, spacings), size: gridSize(domains, spacings)}
 	var bins []binning
 	for _, a := range p.axes {
 		bins = append(bins, newBinning(a))
 	}
-	parts, err := sweep(ctx, f, p.axes, func() *tally { return newTally(f, bins, max(capacity/8, fewestPoints)) })
+	parts, err := sweep(ctx, f, p.axes, func() *tally {
+		t := newTally(f, bins, max(capacity/16, fewestPoints))
+		t.reservoir.nodes = make([]node, 0, int(min(p.size, float64(t.reservoir.capacity)))+1)
+		return t
+	})
 	if err != nil {
 		return nil, err
 	}

@@ -69,7 +69,6 @@ func (t *tally) collect(l *line) {
 	vec.Affine(masses, masses, 1, -t.unit)
 	vec.Exp(masses, masses)
 	first, total := l.nodes[t.inner], 0.0
-	t.reservoir.nodes = slices.Grow(t.reservoir.nodes, len(masses))
 	for k, mass := range masses {
 		total += mass
 		t.likelihood += mass * l.likelihoods[k]
@@ -127,6 +126,11 @@ func total(parts []*tally, capacity int) *tally {
 		return sum
 	}
 	sum.rescale(unit)
+	kept := 0
+	for _, part := range parts[1:] {
+		kept += len(part.reservoir.nodes)
+	}
+	sum.reservoir.nodes = slices.Grow(sum.reservoir.nodes, kept)
 	for _, part := range parts[1:] {
 		part.rescale(unit)
 		sum.likelihood += part.likelihood
@@ -139,7 +143,9 @@ func total(parts []*tally, capacity int) *tally {
 		sum.reservoir.nodes = append(sum.reservoir.nodes, part.reservoir.nodes...)
 		part.reservoir.nodes = nil
 	}
-	sum.reservoir.thin(capacity)
+	if sum.reservoir.thin(capacity); len(sum.reservoir.nodes) < kept {
+		sum.reservoir.nodes = slices.Clone(sum.reservoir.nodes)
+	}
 	sum.rescale(unit + math.Log(vec.Sum(sum.marginals[0])))
 	return sum
 }

@@ -2,6 +2,7 @@ package profile
 
 import (
 	"math"
+	"slices"
 
 	"github.com/mcmc/mcmc/internal/vec"
 )
@@ -14,6 +15,8 @@ type recent struct {
 	// terms holds one row of all the events for each base.
 	terms []float64
 	point []float64
+	// These serve alongShare.
+	parts, slopes, products []float64
 }
 
 // CostOrder implements [models.Incremental]: d changes both bases, a place one, and the share neither.
@@ -32,6 +35,12 @@ func (m *Model) LogDensityAlong(prior, likelihood, x []float64, i int, values []
 		*r = recent{bases: [2]base{unseen, unseen}, terms: make([]float64, m.config.Bases*n), point: make([]float64, len(x))}
 	}
 	copy(r.point, x)
+	if i == 0 && m.config.Bases == 2 && len(values) > 0 && vec.Min(values) > leastShare && vec.Max(values) <= m.config.Preset.MaxShare {
+		if r.point[0] = values[0]; m.allows(r.point) {
+			m.alongShare(prior, likelihood, values)
+			return
+		}
+	}
 	for k, value := range values {
 		r.point[i] = value
 		if !m.allows(r.point) {
@@ -46,6 +55,44 @@ func (m *Model) LogDensityAlong(prior, likelihood, x []float64, i int, values []
 			vec.Combine(density, r.terms[first:], n, weights, 0)
 			likelihood[k] += vec.SumLog(density)
 		}
+	}
+}
+
+// leastShare keeps a product of eight mixed terms from underflowing.
+const leastShare = 1e-18
+
+// alongShare is LogDensityAlong for a[1]. With each event's two terms scaled to add up to one,
+// its density is a straight line in a[1], so a whole likelihood is a short product.
+func (m *Model) alongShare(prior, likelihood, shares []float64) {
+	r, n := &m.scratch.recent, len(m.lifts)
+	m.refresh(r)
+	if r.parts == nil {
+		// Events of density one fill up the last eight.
+		r.parts, r.slopes = slices.Repeat([]float64{1}, (n+7)&^7), make([]float64, (n+7)&^7)
+	}
+	sums := r.slopes[:n]
+	vec.Add(sums, r.terms, r.terms[n:])
+	vec.Div(r.parts[:n], r.terms[n:], sums)
+	common := vec.SumLog(sums) - m.totalLift
+	vec.Affine(r.slopes[:n], r.parts, -2, 1)
+
+	r.products = slices.Grow(r.products[:0], 2*len(shares))[:2*len(shares)]
+	for k, a := range shares {
+		product, logged := 1.0, common
+		for first := 0; first < n; first += 8 {
+			if product < 1e-150 {
+				product, logged = 1, logged+math.Log(product)
+			}
+			p, s := (*[8]float64)(r.parts[first:]), (*[8]float64)(r.slopes[first:])
+			product *= ((p[0] + a*s[0]) * (p[1] + a*s[1])) * ((p[2] + a*s[2]) * (p[3] + a*s[3])) *
+				(((p[4] + a*s[4]) * (p[5] + a*s[5])) * ((p[6] + a*s[6]) * (p[7] + a*s[7])))
+		}
+		prior[k], likelihood[k] = m.logPrior, logged
+		r.products[k], r.products[len(shares)+k] = product, a*r.masses[0]+(1-a)*r.masses[1]
+	}
+	vec.Log(r.products, r.products)
+	for k := range shares {
+		likelihood[k] += r.products[k] - float64(n)*r.products[len(shares)+k]
 	}
 }
 
