@@ -50,7 +50,7 @@ func NewLayout(model models.Model, options Options) Layout {
 	}
 	if options.BoundMemory {
 		// However wide the rows, enough are held to meet the targets several times over.
-		const mostValues, mostDraws = 1 << 23, 1_000_000
+		const mostValues, mostDraws = 1 << 25, 1_000_000
 		chains := max(1, cmp.Or(options.Chains, DefaultChains))
 		l.most = max(min(mostValues/(len(l.Names)+1), mostDraws)/chains, int(16*max(options.Targets.ESS, DefaultESS))/chains, 1000)
 	}
@@ -70,7 +70,7 @@ func (l Layout) Stride(length int) int {
 }
 
 // describe fills in a row's statistics.
-func (l Layout) describe(row []float64, t *models.Transition) {
+func (l *Layout) describe(row []float64, t *models.Transition) {
 	divergent := 0.0
 	if t.Divergent {
 		divergent = 1
@@ -112,7 +112,8 @@ func (h *held) add(row []float64, logLikelihood float64) {
 		return
 	}
 	for i, value := range row {
-		h.columns[i] = append(h.columns[i], value)
+		column := &h.columns[i]
+		*column = append(*column, value)
 	}
 	h.columns[len(row)] = append(h.columns[len(row)], logLikelihood)
 }

@@ -2,6 +2,7 @@ package sampler
 
 import (
 	"fmt"
+	"slices"
 	"sync"
 
 	"github.com/mcmc/mcmc/diagnostics"
@@ -90,7 +91,7 @@ func (r *run) diagnose(saved Saved) *Result {
 
 	result.reported = density.FromDraws(models.Reported(r.model), result.Draws, result.Summaries)
 	result.posterior = lazyPosterior{density.FromDraws(r.model.Params(), result.Coordinates, nil), sync.OnceValue(func() models.Posterior {
-		all := append(result.Summaries[:n:n], diagnostics.SummariseAll(saved.Values[n:])...)
+		all := slices.Concat(result.Summaries, diagnostics.SummariseAll(saved.Values[n:]))
 		var summaries []diagnostics.Summary
 		for _, place := range r.layout.coordinates {
 			summaries = append(summaries, all[place])

@@ -70,10 +70,10 @@ func (to Destination) share(plan runfolder.Plan, id int, work task) (*Outcome, e
 // fill is finish for a new folder, which it removes if the work leaves nothing worth keeping.
 func fill(folder *runfolder.Folder, work task) (*Outcome, error) {
 	o, err := perform(folder, work)
-	if results, checkpoints := folder.HasWork(); err != nil && !results && !(checkpoints && passing(err)) {
-		return nil, errors.Join(err, folder.Discard())
+	if results, checkpoints := folder.HasWork(); err == nil || results || checkpoints && passing(err) {
+		return o, conclude(folder, 0, err)
 	}
-	return o, conclude(folder, 0, err)
+	return nil, errors.Join(err, folder.Discard())
 }
 
 // finish does one task or all of them in a folder, saves the outcome there, and closes it.
