@@ -50,7 +50,7 @@ func resumed(families []models.Family, folder *runfolder.Folder, asked sampler.O
 	}
 	switch {
 	case m.Command == "compare":
-		err = fmt.Errorf("%s holds a comparison; resume each of its model folders, and then give them to mcmc compare", dir)
+		err = fmt.Errorf("%s holds a comparison; %s", dir, comparisonAdvice(m))
 	case m.Chains == 0 && m.Tasks == 0:
 		err = fmt.Errorf("%s holds no chains, so there is nothing to resume", dir)
 	case m.Cases > 0 && lengthened:

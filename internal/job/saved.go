@@ -10,6 +10,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/mcmc/mcmc/gridref"
 	"github.com/mcmc/mcmc/internal/drawsfile"
@@ -91,13 +92,22 @@ func outcomeOf(ctx context.Context, f *fit, m runfolder.Manifest) (*Outcome, err
 
 func savedComparison(folder *runfolder.Folder) (*Outcome, error) {
 	d, err := savedDocument(folder)
-	if err != nil || len(d.Models) < 2 {
-		return nil, errors.Join(errors.New("the comparison did not finish; give its model folders to mcmc compare"), err)
+	if errors.Is(err, fs.ErrNotExist) || err == nil && len(d.Models) < 2 {
+		return nil, fmt.Errorf("the comparison in %s has not finished; %s", folder.Path(""), comparisonAdvice(folder.Manifest))
+	} else if err != nil {
+		return nil, err
 	}
 	o := &Outcome{title: comparisonTitle, setting: d.Setting, method: d.Method, answer: d.Answer, document: d}
 	o.Verdict.Trusted, o.Verdict.Headline, o.Verdict.Reason, o.Verdict.Warnings = d.Converged, d.Verdict, d.Reason, d.Warnings
 	o.setRanking()
 	return o, nil
+}
+
+func comparisonAdvice(m runfolder.Manifest) string {
+	if len(m.Parts) == 0 {
+		return "run it again"
+	}
+	return fmt.Sprintf("resume the model folders that it began (%s), run any other models, and give them all to mcmc compare", strings.Join(m.Parts, ", "))
 }
 
 func savedDocument(folder *runfolder.Folder) (d document, err error) {
