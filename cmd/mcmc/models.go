@@ -12,6 +12,9 @@ import (
 	"github.com/mcmc/mcmc/models"
 )
 
+// onlyModels annotates a command whose arguments can only be models.
+const onlyModels = "only models"
+
 // addModels gives a command one subcommand for each family, with that family's options as flags.
 // Where lists are allowed, an option may have several values, and each choice of them is one rival.
 func addModels(parent *cobra.Command, lists bool, run func(*cobra.Command, []job.Rival) error) {
@@ -36,6 +39,7 @@ func addModels(parent *cobra.Command, lists bool, run func(*cobra.Command, []job
 		parent.AddCommand(cmd)
 	}
 	if parent.RunE == nil {
+		parent.Annotations = map[string]string{onlyModels: "true"}
 		// Flags of a mistyped model should not hide the mistake.
 		parent.FParseErrWhitelist.UnknownFlags = true
 		parent.RunE = func(cmd *cobra.Command, args []string) error {
@@ -104,7 +108,7 @@ func nameFamily(args []string) []string {
 		_, missing := os.Stat(path)
 		hasFlags := slices.ContainsFunc(family.Options, func(o models.Option) bool { return cmd.Flags().Changed(o.Name) })
 		// Only a command that also takes saved runs leaves room for doubt.
-		isPath := (missing == nil || filepath.Ext(path) != "") && (command.FParseErrWhitelist.UnknownFlags || hasFlags)
+		isPath := (missing == nil || filepath.Ext(path) != "") && (command.Annotations[onlyModels] != "" || hasFlags)
 		if isPath || slices.Contains(family.Extensions, strings.ToLower(filepath.Ext(path))) {
 			return append([]string{command.Name(), family.Name}, rest...)
 		}

@@ -32,6 +32,12 @@ func expAVX512(dst []float64, a []float64)
 func expAffineAVX512(dst []float64, a []float64, scale float64, shifts []float64)
 
 //go:noescape
+func logAVX512(dst []float64, a []float64)
+
+//go:noescape
+func softplusAVX512(dst []float64, slopes []float64, a []float64)
+
+//go:noescape
 func splitProductAVX512(a []float64) (mantissa float64, exponent int, least float64, sum float64)
 
 //go:noescape
@@ -60,6 +66,12 @@ func expAVX2(dst []float64, a []float64)
 
 //go:noescape
 func expAffineAVX2(dst []float64, a []float64, scale float64, shifts []float64)
+
+//go:noescape
+func logAVX2(dst []float64, a []float64)
+
+//go:noescape
+func softplusAVX2(dst []float64, slopes []float64, a []float64)
 
 //go:noescape
 func splitProductAVX2(a []float64) (mantissa float64, exponent int, least float64, sum float64)

@@ -17,6 +17,8 @@ type kernels struct {
 	divideByGap  func(dst, a, b []float64, centre, offset float64)
 	exp          func(dst, a []float64)
 	expAffine    func(dst, a []float64, scale float64, shifts []float64)
+	log          func(dst, a []float64)
+	softplus     func(dst, slopes, a []float64)
 	splitProduct func(a []float64) (mantissa float64, exponent int, least, sum float64)
 }
 
@@ -65,6 +67,12 @@ func Exp(dst, a []float64) { best.exp(dst, a[:len(dst)]) }
 func ExpAffine(dst, a []float64, scale float64, shifts []float64) {
 	best.expAffine(dst, a[:len(dst)], scale, shifts[:len(dst)])
 }
+
+// Log sets dst[i] = log(a[i]).
+func Log(dst, a []float64) { best.log(dst, a[:len(dst)]) }
+
+// Softplus sets dst[i] = log(1 + exp(a[i])), and slopes[i] to its derivative, the logistic function.
+func Softplus(dst, slopes, a []float64) { best.softplus(dst, slopes[:len(dst)], a[:len(dst)]) }
 
 // SumLog returns the sum of log(a[i]), taking one logarithm for many elements.
 func SumLog(a []float64) float64 { return best.sumLog(a) }

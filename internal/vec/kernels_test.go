@@ -27,6 +27,8 @@ func elementwiseCases() []elementwise {
 		{"distances", 2, func(k kernels, dst, a, b []float64) { k.distances(dst, a, b, 3, -2) }},
 		{"divideByGap", 0, func(k kernels, dst, a, b []float64) { k.divideByGap(dst, a, b, 7, 10) }},
 		{"exp", 3, func(k kernels, dst, a, _ []float64) { k.exp(dst, a) }},
+		{"log", 3, func(k kernels, dst, a, _ []float64) { k.log(dst, a) }},
+		{"softplus", 3, func(k kernels, dst, a, b []float64) { k.softplus(dst, b, a[:len(dst)]) }},
 		{"expAffine", 3, func(k kernels, dst, a, b []float64) { k.expAffine(dst, a, -0.5, b) }},
 	}
 }
@@ -54,7 +56,7 @@ func TestKernelsMatchPortableAtEveryLength(t *testing.T) {
 				c.call(portable(), want[:n], a, b)
 				c.call(k, got[:n], a, b)
 				for i := range want {
-					if !agree(got[i], want[i], c.ulps*ulp*want[i]) {
+					if !agree(got[i], want[i], c.ulps*ulp*math.Abs(want[i])) {
 						t.Fatalf("%s %s: element %d of %d is %v, want %v", k.name, c.name, i, n, got[i], want[i])
 					}
 				}
@@ -74,6 +76,46 @@ func TestExpOverItsWholeRange(t *testing.T) {
 		for i, x := range a {
 			if want := math.Exp(x); !agree(got[i], want, 3*ulp*want+math.SmallestNonzeroFloat64) {
 				t.Fatalf("%s: exp(%v) = %v, want %v", k.name, x, got[i], want)
+			}
+		}
+	}
+}
+
+func TestLogOverItsWholeRange(t *testing.T) {
+	a := []float64{math.NaN(), -math.NaN(), math.Inf(1), math.Inf(-1), 0, math.Copysign(0, -1), -1, -1e-310, 1, 1 + ulp, 1 - ulp, math.MaxFloat64, 0x1p-1022}
+	for x := -745.0; x < 709; x += 0.0137 {
+		a = append(a, math.Exp(x), 1+x/1000)
+	}
+	got := make([]float64, len(a))
+	for _, k := range available() {
+		k.log(got, a)
+		for i, x := range a {
+			want := math.Log(x)
+			if x > 0 && x < 0x1p-1022 {
+				want = math.Log(x*0x1p54) - 54*math.Ln2
+			}
+			if !agree(got[i], want, 3*ulp*math.Abs(want)) {
+				t.Fatalf("%s: log(%v) = %v, want %v", k.name, x, got[i], want)
+			}
+		}
+	}
+}
+
+func TestSoftplusOverItsWholeRange(t *testing.T) {
+	a := []float64{math.NaN(), math.Inf(1), math.Inf(-1), 0, 1e-300, 1e300, -1e300}
+	for x := -750.0; x < 750; x += 0.0137 {
+		a = append(a, x)
+	}
+	for _, k := range available() {
+		got, slopes := slices.Clone(a), make([]float64, len(a))
+		k.softplus(got, slopes, got)
+		for i, x := range a {
+			want, slope := math.Log1p(math.Exp(x)), math.Exp(x)/(1+math.Exp(x))
+			if x > 40 {
+				want, slope = x, 1
+			}
+			if !agree(got[i], want, 6*ulp*want+1e-322) || !agree(slopes[i], slope, 6*ulp*slope+1e-322) {
+				t.Fatalf("%s: at %v the value and slope are %v and %v, want %v and %v", k.name, x, got[i], slopes[i], want, slope)
 			}
 		}
 	}

@@ -5,7 +5,7 @@ import "math"
 func portable() kernels {
 	return kernels{
 		name: "portable", affine: affine, addScaled: addScaled, addProduct: addProduct, combine: combine, cubic: cubic,
-		distances: distances, divideByGap: divideByGap, exp: exp, expAffine: expAffine, splitProduct: splitProduct,
+		distances: distances, divideByGap: divideByGap, exp: exp, expAffine: expAffine, log: log, softplus: softplus, splitProduct: splitProduct,
 	}
 }
 
@@ -63,6 +63,25 @@ func exp(dst, a []float64) {
 func expAffine(dst, a []float64, scale float64, shifts []float64) {
 	for i := range dst {
 		dst[i] = math.Exp(scale*a[i] + shifts[i])
+	}
+}
+
+func log(dst, a []float64) {
+	for i := range dst {
+		if x := a[i]; x < 0x1p-1022 {
+			dst[i] = math.Log(x*0x1p54) - 54*math.Ln2 // on amd64, math.Log is wrong for subnormal numbers
+		} else {
+			dst[i] = math.Log(x)
+		}
+	}
+}
+
+func softplus(dst, slopes, a []float64) {
+	for i, x := range a {
+		e := math.Exp(-math.Abs(x))
+		if dst[i], slopes[i] = max(x, 0)+math.Log1p(e), 1/(1+e); x < 0 {
+			slopes[i] *= e
+		}
 	}
 }
 

@@ -34,6 +34,3 @@ func Mul(dst, a, b []float64) { f64.Mul(dst, a[:len(dst)], b[:len(dst)]) }
 
 // Div sets dst[i] = a[i] / b[i].
 func Div(dst, a, b []float64) { f64.Div(dst, a[:len(dst)], b[:len(dst)]) }
-
-// Log sets dst[i] = log(a[i]).
-func Log(dst, a []float64) { f64.Log(dst, a[:len(dst)]) }

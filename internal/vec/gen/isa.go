@@ -20,6 +20,8 @@ type instructionSet interface {
 	maskedStore(to Mem, v vector)
 	blend(selected, others vector) vector
 
+	// bySign picks from negative in the lanes where the sign bit of x is set, and elsewhere from others.
+	bySign(x, negative, others vector) vector
 	// sqrt takes positive, finite numbers.
 	sqrt(f *function, x vector) vector
 	// expResolution returns the step of the powers that timesPowerOfTwo takes, and
@@ -53,6 +55,13 @@ func (s *avx512) maskedStore(to Mem, v vector) { VMOVUPD(v, s.mask, to) }
 func (s *avx512) blend(selected, others vector) vector {
 	v := ZMM()
 	VBLENDMPD(selected, others, s.mask, v)
+	return v
+}
+
+func (*avx512) bySign(x, negative, others vector) vector {
+	signs, v := K(), ZMM()
+	VPMOVQ2M(x, signs)
+	VBLENDMPD(negative, others, signs, v)
 	return v
 }
 
@@ -106,6 +115,12 @@ func (s *avx2) maskedStore(to Mem, v vector) { VMASKMOVPD(v, s.mask, to) }
 func (s *avx2) blend(selected, others vector) vector {
 	v := YMM()
 	VBLENDVPD(s.mask, selected, others, v)
+	return v
+}
+
+func (*avx2) bySign(x, negative, others vector) vector {
+	v := YMM()
+	VBLENDVPD(x, negative, others, v)
 	return v
 }
 

@@ -18,8 +18,10 @@ var indexedHeader = regexp.MustCompile(`^(.+?)\s*\[\s*(?:,\s*(\d{1,6})\s*)?\]$`)
 
 // readTable makes a vector of each column that is wanted, and a matrix of columns such as Y[,1] and Y[,2].
 func readTable(file models.File, wanted []string) (set Set, rows int, err error) {
-	if body, found := bytes.CutSuffix(bytes.TrimRight(file.Content, " \t\r\n"), []byte("\nEND")); found {
-		file.Content = body
+	if text, isText := table.Decode(file.Content); isText {
+		if body, found := bytes.CutSuffix(bytes.TrimRight(text, " \t\n"), []byte("\nEND")); found {
+			file.Content = body
+		}
 	}
 	t, err := table.Read(file, wanted...)
 	if err != nil {

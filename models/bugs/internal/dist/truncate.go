@@ -98,6 +98,9 @@ func (t truncatable) solve(below, above float64, p []float64) float64 {
 		return t.invert(below, above, p)
 	}
 	low, high := ordinal(t.info.Lower.At(p)), ordinal(t.info.Upper.At(p))
+	if t.info.Discrete {
+		high = min(high, ordinal(count.most))
+	}
 	for low < high {
 		middle := low + (high-low)/2
 		if b, a := t.tails(fromOrdinal(middle), p); below < above && b >= below || below >= above && a <= above {
