@@ -3,6 +3,7 @@ package report
 import (
 	"math"
 
+	"github.com/mcmc/mcmc/internal/format"
 	"github.com/mcmc/mcmc/models"
 )
 
@@ -32,7 +33,7 @@ func Discrepancies(scores []float64, limit float64) models.Figure {
 	return models.Figure{
 		Key: "waic-discrepancies", Title: "WAIC by observation: sampler less grid",
 		Caption: "Each difference is divided by the joint error of sampler and grid. " +
-			"If both are right, the dots stay within " + number(limit) + " of zero. " +
+			"If both are right, the dots stay within " + format.Fixed(limit, 1) + " of zero. " +
 			"They come from the same draws, so they may lean to one side together.",
 		X: models.Axis{Label: "Observation"}, Y: models.Axis{Label: "Difference, in joint errors"},
 		Layers: []models.Layer{

@@ -25,7 +25,7 @@ func Comparison(candidates []Candidate) []Section {
 	if len(candidates) == 0 {
 		return nil
 	}
-	ranking := Section{Title: "Which model predicts best", Figures: []models.Figure{differences(candidates)}, Text: []string{
+	ranking := Section{Title: "The ranking", Figures: []models.Figure{differences(candidates)}, Text: []string{
 		"Models are ranked by elpd, the expected log density that they would give to new data. Higher is better.",
 	}}
 	parts := Section{Title: "Where the differences come from"}

@@ -125,7 +125,7 @@ class Explorer {
     this.listen();
     if (this.projection) this.offerStreets();
     this.reset();
-    new ResizeObserver(() => this.draw()).observe(this.canvas);
+    new ResizeObserver(() => this.resize()).observe(this.canvas);
   }
 
   get width() { return this.canvas.clientWidth; }
@@ -136,7 +136,16 @@ class Explorer {
   reset() {
     const [left, bottom, right, top] = this.scene.View;
     [this.x, this.y] = [(left + right) / 2, (bottom + top) / 2];
-    this.zoom = this.firstZoom = Math.min(this.width / (right - left), this.height / (top - bottom));
+    this.zoom = this.firstZoom = 1;
+    this.resize();
+  }
+
+  // resize keeps the same ground in view.
+  resize() {
+    const [left, bottom, right, top] = this.scene.View;
+    const fitted = Math.min(this.width / (right - left), this.height / (top - bottom));
+    if (!fitted) return; // it is hidden in print
+    [this.zoom, this.firstZoom] = [(this.zoom * fitted) / this.firstZoom, fitted];
     this.draw();
   }
 
@@ -154,7 +163,6 @@ class Explorer {
   }
 
   draw() {
-    if (!this.width) return; // it is hidden in print
     const pen = penFor(this.canvas, this.width, this.height);
     pen.fillStyle = "#fff";
     pen.fillRect(0, 0, this.width, this.height);

@@ -1,6 +1,7 @@
 package spline
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"slices"
@@ -139,13 +140,18 @@ func (m *model) groupsFigure(i int, posterior models.Posterior, truth []float64)
 		Caption: "Each dot is a median, and each bar has a 90% chance of holding the true value.",
 		X:       axis(u.name, u.unit), Y: models.Axis{Label: m.groupColumn, Names: m.data.labels},
 	}
+	order, estimates := make([]int, len(m.groups)), make([]estimate, len(m.groups))
+	for g := range m.groups {
+		order[g], estimates[g] = g, estimateOf(posterior, g*len(m.unknowns)+i)
+	}
 	if len(m.groups) > maxRows {
-		figure.Y = models.Axis{Label: m.groupColumn + ", in the order of the table"}
+		figure.Y = models.Axis{Label: m.groupColumn + ", in order of the medians"}
+		slices.SortFunc(order, func(a, b int) int { return cmp.Compare(estimates[a].median, estimates[b].median) })
 	}
 	bars, truths := models.Layer{Mark: models.Intervals}, models.Layer{Label: "Truth", Mark: models.Dots, Role: models.Truth}
-	for g := range m.groups {
-		e := estimateOf(posterior, g*len(m.unknowns)+i)
-		bars.X, bars.Y = append(bars.X, e.median), append(bars.Y, float64(g))
+	for row, g := range order {
+		e := estimates[g]
+		bars.X, bars.Y = append(bars.X, e.median), append(bars.Y, float64(row))
 		bars.Low, bars.High = append(bars.Low, e.low), append(bars.High, e.high)
 		if truth != nil {
 			truths.X, truths.Y = append(truths.X, m.unknownsAt(truth, g)[i]), bars.Y
@@ -183,7 +189,7 @@ func (m *model) predictiveFigure(draws models.Points, truth []float64) models.Fi
 		Key: "predictive", Title: "Predicted and observed " + m.measure,
 		Caption: "The line is what the model expects of further data. With many values, bars far from it mean that the drawn curve does not suit them.",
 		X:       axis(m.measure, m.unit), Y: densityAxis(m.unit),
-		Layers: []models.Layer{histogram(m.data.values, view), {Label: "Predicted", X: values, Y: predicted}},
+		Layers: []models.Layer{observed(m.data.values, view), {Label: "Predicted", X: values, Y: predicted}},
 	}
 	if truth != nil {
 		figure.Layers = append(figure.Layers, models.Layer{Label: "Truth", Role: models.Truth, X: values, Y: m.pooledDensity(truth, values)})
@@ -202,7 +208,11 @@ func (m *model) pooledDensity(x, values []float64) []float64 {
 	return pooled
 }
 
-func histogram(values []float64, view interval) models.Layer {
+// observed shows values as a histogram or, if they are too few for one, as dots along the axis.
+func observed(values []float64, view interval) models.Layer {
+	if len(values) < 20 {
+		return models.Layer{Label: "Observed", Mark: models.Dots, Role: models.Data, X: values, Y: make([]float64, len(values))}
+	}
 	span := models.Span{Min: view.low, Max: view.high, Cells: min(max(int(2*math.Cbrt(float64(len(values)))), 8), 60)}
 	heights := make([]float64, span.Cells)
 	for _, value := range values {

@@ -1,7 +1,7 @@
 package spline
 
 import (
-	"fmt"
+	"math"
 	"slices"
 
 	"github.com/mcmc/mcmc/internal/vec"
@@ -17,6 +17,12 @@ func (d drawing) figure(key, title, caption string) models.Figure {
 			line("Curve as drawn", models.Estimate, interval{first, last}.steps(lineSteps), func(x float64) float64 { return max(d.curve.At(x), 0) }),
 			{Label: "Control points", Mark: models.Dots, Role: models.Data, X: d.curve.knots, Y: d.curve.heights},
 		},
+	}
+	for i, knot := range d.curve.knots {
+		if math.Abs(d.curve.At(knot)-d.curve.heights[i]) > 0.01*slices.Max(d.curve.heights) {
+			figure.Caption += " It is smoothed, so it passes near its points and not through them."
+			break
+		}
 	}
 	fitHeights(&figure)
 	return figure
@@ -35,8 +41,11 @@ func (p *problem) priorFigure(i int) models.Figure {
 }
 
 func (p *problem) likelihoodFigure() models.Figure {
-	return p.likelihood.figure("likelihood", "The curve of "+p.likelihood.name,
-		fmt.Sprintf("This curve is laid over the values of %s. Twice as high means twice as likely.", p.measure))
+	figure := p.likelihood.figure("likelihood", "The curve of "+p.likelihood.name, "This curve is laid over the data. Twice as high means twice as likely.")
+	if p.likelihood.name == "likelihood" { // the user gave it no name
+		figure.Title, figure.X = "The likelihood's curve", axis("position", p.likelihood.unit)
+	}
+	return figure
 }
 
 // addLearntCurve adds the posterior of the curve, scaled to the same area as the drawn one.

@@ -59,8 +59,8 @@ func (s *Survey) tellCandidates(f *models.Findings) {
 		names, ranks, shares = append(names, s.candidates.Name(i)), append(ranks, float64(rank+1)), append(shares, densities[i]/total)
 	}
 	f.Tables = append(f.Tables, models.Table{Key: "candidates", Title: "Candidates, if one of them is a base", Columns: slices.Concat(
-		[]models.Column{{Name: "rank", Numbers: ranks}, {Name: "name", Text: names}}, s.columns(places, s.ground().size()/1000),
-		[]models.Column{{Name: "probability", Numbers: shares, Share: true}},
+		[]models.Column{{Name: "rank", Numbers: ranks}, {Name: "name", Text: names}, {Name: "probability", Numbers: shares, Share: true}},
+		s.columns(places, s.ground().size()/1000),
 	)})
 	if total == 0 {
 		f.Warnings = append(f.Warnings, "No candidate lies where the model allows a base, so they are ranked by distance alone.")
