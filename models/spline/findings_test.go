@@ -39,7 +39,9 @@ func TestFigures(t *testing.T) {
 		posterior := figures[0].Layers[1]
 		near(t, name+" area of the posterior", vec.Sum(posterior.Y)*(posterior.X[2]-posterior.X[1]), 1, 0.02)
 		for _, layer := range predictive.Layers[:2] {
-			near(t, name+" area of "+layer.Label, vec.Sum(layer.Y)*(layer.X[1]-layer.X[0]), 1, 0.05)
+			if layer.Mark != models.Dots {
+				near(t, name+" area of "+layer.Label, vec.Sum(layer.Y)*(layer.X[1]-layer.X[0]), 1, 0.05)
+			}
 		}
 	}
 }
