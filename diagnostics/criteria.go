@@ -58,7 +58,13 @@ type scorer struct {
 	blockInfluence, likelihood, work []float64
 	halves                           halves
 	smoother                         smoother
+	// efficiency is the ESS per draw of the last observation that was measured.
+	efficiency float64
 }
+
+// Among more than manyObservations, one whose log-likelihood varies by less than slightRange is slight. Its
+// importance ratios have no tail to smooth, and its error is too small to need an ESS of its own.
+const manyObservations, slightRange = 10_000, 0.1
 
 func (s *scorer) do(ctx context.Context, job int) error {
 	first, width := s.blocks.span(job)
@@ -67,15 +73,15 @@ func (s *scorer) do(ctx context.Context, job int) error {
 	}
 	clear(s.blockInfluence)
 	for i := range width {
-		s.score(first+i, s.block.column(i))
+		s.score(first+i, s.block.column(i), i == 0)
 	}
 	return nil
 }
 
 func (s *scorer) merge() { vec.Add(s.influence, s.influence, s.blockInfluence) }
 
-// score overwrites logLik, the draws of observation i.
-func (s *scorer) score(i int, logLik []float64) {
+// score overwrites logLik, the draws of observation i. The first of each block is measured in full.
+func (s *scorer) score(i int, logLik []float64, first bool) {
 	size, chains := float64(len(logLik)), s.block.source.Chains
 	mean := centre(logLik)
 	peak := expBelowPeak(s.likelihood, logLik, 1)
@@ -87,20 +93,29 @@ func (s *scorer) score(i int, logLik []float64) {
 	s.waic.Pointwise[i], s.waic.PointwiseP[i] = fit-penalty, penalty
 	vec.AddScaled(s.work, s.likelihood, -1/meanLikelihood)
 	vec.Sub(s.blockInfluence, s.blockInfluence, s.work)
-	s.waic.PointwiseMCSE[i] = s.halves.errorOfMean(s.work, chains)
+
+	slight := s.blocks.observations > manyObservations && peak-vec.Min(logLik) < slightRange
+	if !slight || first {
+		s.waic.PointwiseMCSE[i] = s.halves.errorOfMean(s.work, chains)
+		// The ESS is undefined for a constant likelihood, and for chains too short to show a correlation.
+		if s.efficiency = s.halves.load(s.likelihood, chains).ess() / size; math.IsNaN(s.efficiency) {
+			s.efficiency = 1
+		}
+	} else {
+		s.waic.PointwiseMCSE[i] = math.Sqrt(penalty / (s.efficiency * size))
+	}
 	if s.loo == nil {
 		return
 	}
 
-	efficiency := s.halves.load(s.likelihood, chains).ess() / size
-	if math.IsNaN(efficiency) { // a constant likelihood, or chains too short to show a correlation
-		efficiency = 1
-	}
 	peak = expBelowPeak(s.work, logLik, -1)
-	left := s.smoother.leaveOut(s.work, efficiency)
+	left := leftOut{-math.Log(vec.Sum(s.work) / size), s.waic.PointwiseMCSE[i], math.NaN(), s.efficiency * size}
+	if !slight {
+		left = s.smoother.leaveOut(s.work, s.efficiency)
+	}
 	s.loo.Pointwise[i] = mean - peak + left.logDensity
 	s.loo.PointwiseP[i] = fit - s.loo.Pointwise[i]
-	s.loo.PointwiseMCSE[i], s.loo.ParetoK[i], s.loo.NEff[i], s.loo.REff[i] = left.mcse, left.k, left.nEff, efficiency
+	s.loo.PointwiseMCSE[i], s.loo.ParetoK[i], s.loo.NEff[i], s.loo.REff[i] = left.mcse, left.k, left.nEff, s.efficiency
 }
 
 // expBelowPeak sets dst to exp(sign*x - peak), where peak is the greatest of sign*x.

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"math/rand/v2"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -332,5 +333,58 @@ func BenchmarkWeightedWAIC(b *testing.B) {
 		if _, err := l.WeightedWAIC(b.Context(), weights); err != nil {
 			b.Fatal(err)
 		}
+	}
+}
+
+// normalTerms is the log-likelihood of n normal observations, at autocorrelated draws of their mean.
+func normalTerms(n int) LogLik {
+	rng := rand.New(rand.NewPCG(1, 1))
+	observed, means, z := make([]float64, manyObservations+1), make([]float64, 1000), 0.0
+	for i := range observed {
+		observed[i] = rng.NormFloat64()
+	}
+	observed[5] = 30
+	for k := range means {
+		z = 0.6*z + 0.8*rng.NormFloat64()
+		means[k] = 0.01 * z
+	}
+	return LogLik{Chains: 4, Draws: 250, Observations: n, NewReader: func() func([]float64, int, int) {
+		return func(dst []float64, draw, first int) {
+			for i := range dst {
+				dst[i] = -(observed[first+i] - means[draw]) * (observed[first+i] - means[draw]) / 2
+			}
+		}
+	}}
+}
+
+func TestSlightObservationsLoseNothing(t *testing.T) {
+	waic, loo, err := normalTerms(manyObservations + 1).Criteria(t.Context())
+	fullWAIC, full, fullErr := normalTerms(500).Criteria(t.Context())
+	if err != nil || fullErr != nil {
+		t.Fatal(err, fullErr)
+	}
+	skipped := 0
+	for i, term := range full.Pointwise {
+		skipped += oneIf(math.IsNaN(loo.ParetoK[i]))
+		ratio := waic.PointwiseMCSE[i] / fullWAIC.PointwiseMCSE[i]
+		if waic.Pointwise[i] != fullWAIC.Pointwise[i] || math.Abs(loo.Pointwise[i]-term) > full.PointwiseMCSE[i]/2 || ratio < 0.5 || ratio > 2 {
+			t.Errorf("observation %d: LOO %g for %g, and an error %g times the full one", i, loo.Pointwise[i], term, ratio)
+		}
+	}
+	if skipped < 400 || loo.ParetoK[5] != full.ParetoK[5] {
+		t.Errorf("%d observations were slight, and the outlier has k %g for %g", skipped, loo.ParetoK[5], full.ParetoK[5])
+	}
+}
+
+func TestThinnedKeepsChainsApart(t *testing.T) {
+	whole := LogLik{Chains: 2, Draws: 10, Observations: 1, NewReader: func() func([]float64, int, int) {
+		return func(dst []float64, draw, _ int) { dst[0] = float64(draw) }
+	}}
+	thinned, got := whole.Thinned(4), make([]float64, 6)
+	for k := range thinned.Chains * thinned.Draws {
+		thinned.NewReader()(got[k:k+1], k, 0)
+	}
+	if !slices.Equal(got, []float64{0, 3, 6, 10, 13, 16}) || whole.Thinned(10).Draws != 10 {
+		t.Errorf("got %v", got)
 	}
 }

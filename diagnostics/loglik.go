@@ -19,6 +19,19 @@ type LogLik struct {
 	NewReader func() func(dst []float64, draw, first int)
 }
 
+// Thinned returns l with at most some number of draws in each chain, at even steps.
+func (l LogLik) Thinned(most int) LogLik {
+	step := (l.Draws-1)/max(most, 1) + 1
+	thinned := LogLik{Chains: l.Chains, Draws: l.Draws / step, Observations: l.Observations}
+	thinned.NewReader = func() func(dst []float64, draw, first int) {
+		read := l.NewReader()
+		return func(dst []float64, draw, first int) {
+			read(dst, draw/thinned.Draws*l.Draws+draw%thinned.Draws*step, first)
+		}
+	}
+	return thinned
+}
+
 const (
 	blockWidth  = 64      // observations in a block: enough to hide the fixed cost of a read
 	blockValues = 1 << 22 // values in a block, unless one observation has more

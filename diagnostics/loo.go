@@ -16,8 +16,10 @@ type LOO struct {
 	// Each observation's term of ELPD, its term of P, and the Monte Carlo standard error of the first.
 	Pointwise, PointwiseP, PointwiseMCSE []float64
 	// ParetoK is the shape of the tail of each observation's importance ratios. It is +Inf if no shape could
-	// be fitted, and NaN if the largest ratios are all equal, so that there is no tail to fear.
+	// be fitted, and NaN if the largest ratios are all about equal, so that there is no tail to fear.
 	ParetoK []float64
+	// ParetoLimit is the most that a shape may be, with this many draws, for its term to be reliable.
+	ParetoLimit float64
 	// NEff is the effective number of draws behind each term. REff is the ESS per draw of each likelihood.
 	NEff, REff []float64
 	// Warnings are sentences that say why the estimate may be poor.
@@ -39,13 +41,13 @@ func newLOO(n int) LOO {
 func (l *LOO) total(draws int) {
 	l.ELPD, l.SE = sumWithError(l.Pointwise)
 	l.P = vec.Sum(l.PointwiseP)
-	limit := min(0.7, 1-1/math.Log10(float64(draws)))
+	l.ParetoLimit = min(0.7, 1-1/math.Log10(float64(draws)))
 	if draws < minDrawsForLOO {
 		l.Warnings = append(l.Warnings, fmt.Sprintf("LOO is unreliable: there are too few draws (%d, where it needs at least %d).",
 			draws, minDrawsForLOO))
-	} else if high := above(l.ParetoK, limit); len(high) > 0 {
+	} else if high := above(l.ParetoK, l.ParetoLimit); len(high) > 0 {
 		l.Warnings = append(l.Warnings, fmt.Sprintf("LOO may be too hopeful: Pareto k is above %.2g (up to %.2f) for %s, on which the fit leans heavily.",
-			limit, l.ParetoK[high[0]], numbered("observation", high...)))
+			l.ParetoLimit, l.ParetoK[high[0]], numbered("observation", high...)))
 	}
 }
 

@@ -23,7 +23,7 @@ type pass struct {
 
 func (f integrand) pass(ctx context.Context, domains []domain, spacings []spacing) (*pass, error) {
 	// The points cost an evaluation each whenever they are used, so a dear model keeps fewer.
-	const pointWork, fewestPoints, mostPoints = 6e7, 1 << 14, 1 << 19
+	const pointWork, fewestPoints, mostPoints = 6e7, 1 << 12, 1 << 19
 	capacity := int(min(max(pointWork/f.cost, fewestPoints), mostPoints))
 	if f.power != 1 { // WBIC needs no points
 		capacity = fewestPoints
@@ -34,7 +34,7 @@ func (f integrand) pass(ctx context.Context, domains []domain, spacings []spacin
 		bins = append(bins, newBinning(a))
 	}
 	parts, err := sweep(ctx, f, p.axes, func() *tally {
-		t := newTally(f, bins, max(capacity/16, fewestPoints))
+		t := newTally(f, bins, min(capacity, max(capacity/16, 1<<14)))
 		t.reservoir.nodes = make([]node, 0, int(min(p.size, float64(t.reservoir.capacity)))+1)
 		return t
 	})

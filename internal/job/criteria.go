@@ -3,7 +3,6 @@ package job
 import (
 	"context"
 	"fmt"
-	"math"
 
 	"github.com/mcmc/mcmc/diagnostics"
 	"github.com/mcmc/mcmc/gridref"
@@ -24,18 +23,18 @@ type scores struct {
 	waic           *diagnostics.WAIC
 	loo            *diagnostics.LOO
 	evidence, wbic *gridref.Estimate
-	// draws is the number behind LOO.
-	draws    int
-	warnings []string
+	warnings       []string
 }
 
 // predict fills in WAIC and LOO. A failure is only a warning, since the posterior stands without them.
 func (s *scores) predict(ctx context.Context, logLik diagnostics.LogLik) {
-	waic, loo, err := logLik.Criteria(ctx)
+	// The Monte Carlo error of elpd does not grow with the observations, so many of those need few draws.
+	const mostValues, fewestDraws = 100_000_000, 1000
+	waic, loo, err := logLik.Thinned(max(max(mostValues/max(logLik.Observations, 1), fewestDraws)/logLik.Chains, 100)).Criteria(ctx)
 	if !s.succeeded("WAIC or LOO", err) {
 		return
 	}
-	s.waic, s.loo, s.draws = &waic, &loo, logLik.Chains*logLik.Draws
+	s.waic, s.loo = &waic, &loo
 	// WAIC's own warning only says to prefer LOO, which stands beside it.
 	s.warnings = append(s.warnings, loo.Warnings...)
 }
@@ -100,8 +99,7 @@ func (s scores) addTo(o *Outcome) {
 func (s scores) section(lines []string) report.Section {
 	section := report.Section{Title: "How well the model predicts", Text: lines}
 	if s.loo != nil {
-		threshold := min(1-1/math.Log10(float64(s.draws)), 0.7)
-		section.Figures = []models.Figure{report.ParetoK(s.loo.ParetoK, threshold)}
+		section.Figures = []models.Figure{report.ParetoK(s.loo.ParetoK, s.loo.ParetoLimit)}
 	}
 	return section
 }
