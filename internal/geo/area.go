@@ -16,7 +16,7 @@ type Polygon []Points
 
 // ReadArea reads the polygons of a GeoJSON file in the user's coordinates, and lays them on the frame's plane.
 func ReadArea(file models.File, frame Frame) ([]Polygon, error) {
-	if !isJSON(file.Content) {
+	if !isJSON(file) {
 		return nil, fmt.Errorf("%s: this is not GeoJSON; convert it, as with ogr2ogr -f GeoJSON", file.Name)
 	}
 	features, projected, err := parseGeoJSON(file)

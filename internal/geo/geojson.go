@@ -28,14 +28,17 @@ type object struct {
 	CRS struct{ Properties struct{ Name string } }
 }
 
-// A position is a place's coordinates. Pointers tell null from zero.
-type position []*float64
+// A position is a place's coordinates, which some programs put in quotes.
+type position []json.Number
 
 func (p position) xy() (x, y float64, err error) {
-	if len(p) < 2 || p[0] == nil || p[1] == nil {
-		return 0, 0, errors.New("a position needs two numbers")
+	if len(p) >= 2 {
+		x, errX := p[0].Float64()
+		if y, errY := p[1].Float64(); errX == nil && errY == nil {
+			return x, y, nil
+		}
 	}
-	return *p[0], *p[1], nil
+	return 0, 0, errors.New("a position needs two numbers")
 }
 
 // decoded returns a file's text as UTF-8, without any byte-order mark.
@@ -44,8 +47,9 @@ func decoded(content []byte) []byte {
 	return text
 }
 
-func isJSON(content []byte) bool {
-	return bytes.HasPrefix(bytes.TrimSpace(decoded(content[:min(len(content), 1024)])), []byte("{"))
+func isJSON(file models.File) bool {
+	start := decoded(file.Content[:min(len(file.Content), 1024)])
+	return bytes.HasPrefix(bytes.TrimSpace(start), []byte("{")) || strings.HasSuffix(strings.ToLower(file.Name), "json")
 }
 
 // parseGeoJSON returns a file's features, and the EPSG number of their system if it is not in degrees.
@@ -109,7 +113,7 @@ func shapes[Shape any](feature *object, kind string) ([]Shape, error) {
 		case "Multi" + kind:
 			err = json.Unmarshal(part.Coordinates, &several)
 		default:
-			return nil, fmt.Errorf("it is a %.40s, but must be a %s or Multi%[2]s", part.Type, kind)
+			return nil, fmt.Errorf("it is a %.40q, but must be a %s or Multi%[2]s", part.Type, kind)
 		}
 		if err != nil {
 			return nil, fmt.Errorf("its coordinates are not those of a %s", part.Type)

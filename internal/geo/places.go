@@ -30,7 +30,7 @@ type Places struct {
 // ReadPlaces reads a table or a GeoJSON file of points. GeoJSON is in degrees
 // unless it names another system, or the columns ask for planar coordinates.
 func ReadPlaces(file models.File, columns Columns) (places Places, err error) {
-	if isJSON(file.Content) {
+	if isJSON(file) {
 		places, err = readFeatures(file, columns.Kind)
 	} else {
 		places, err = readRows(file, columns)

@@ -46,20 +46,35 @@ func labelHeaders() []string {
 	return []string{"name", "label", "address", "title", "id", "名前", "名称", "住所"}
 }
 
-func readRows(file models.File, columns Columns) (Places, error) {
+// read returns a table with its pair of columns. It hints at the headers only if it must,
+// since a hint of "x" would make the header "x (m)" look like two with a space between them.
+func (c Columns) read(file models.File) (*table.Table, pair, error) {
+	if rows, err := table.Read(file); err == nil && rows.Headers() != nil {
+		if found, err := c.find(rows); err == nil {
+			return rows, found, nil
+		}
+	}
 	lon, lat := usualHeaders(Geographic)
 	x, y := usualHeaders(Planar)
-	wanted := slices.Concat(lon, lat, x, y)
-	if columns.X != "" {
-		wanted = append(wanted, columns.X, columns.Y)
+	hints := slices.Concat(lon, lat, x, y)
+	if c.X != "" {
+		hints = append(hints, c.X, c.Y)
 	}
-	rows, err := table.Read(file, wanted...)
+	rows, err := table.Read(file, hints...)
+	if err != nil {
+		return nil, pair{}, err
+	}
+	found, err := c.find(rows)
+	if err != nil {
+		return nil, pair{}, fmt.Errorf("%s: %w", file.Name, err)
+	}
+	return rows, found, nil
+}
+
+func readRows(file models.File, columns Columns) (Places, error) {
+	rows, found, err := columns.read(file)
 	if err != nil {
 		return Places{}, err
-	}
-	found, err := columns.find(rows)
-	if err != nil {
-		return Places{}, fmt.Errorf("%s: %w", file.Name, err)
 	}
 	places := Places{Geographic: found.kind == Geographic, file: file.Name, positions: make([]int, rows.Rows())}
 	for row := range places.positions {

@@ -45,7 +45,7 @@ func TestAreasInDegrees(t *testing.T) {
 func TestBadAreasNameTheirCause(t *testing.T) {
 	for content, want := range map[string]string{
 		"lon,lat\n1,2\n": "not GeoJSON",
-		pointFeature:     "it is a Point, but must be a Polygon",
+		pointFeature:     `it is a "Point", but must be a Polygon`,
 		`{"type":"Polygon","coordinates":[[[0,0],[1,1]]]}`:                               "three corners",
 		`{"type":"Polygon","coordinates":[[[0,0],[1,100],[2,0]]]}`:                       "look exchanged",
 		`{"type":"Polygon","coordinates":[]}`:                                            "no polygons",

@@ -23,7 +23,7 @@ func dotRadius(count int) vg.Length {
 
 // thinned keeps evenly spaced dots of a layer that would hide the surface under it, and says so in its label.
 func thinned(l models.Layer) models.Layer {
-	const most = 1000
+	const most = 600
 	if l.Mark != models.Dots || len(l.X) <= most {
 		return l
 	}
@@ -88,7 +88,7 @@ func (l layer) paintCloud(s *sheet, points []vg.Point) {
 	const shades = 7
 	radius, faintest := dotRadius(len(points)), max(0.3, min(20/math.Sqrt(float64(len(points))), 0.9))
 	if l.cased {
-		faintest = 0.9
+		faintest = 0.65
 	}
 	// The image overhangs the frame, so that dots at its edge are whole.
 	overhang := vg.Point{X: whole(radius) + 2, Y: whole(radius) + 2}
@@ -98,7 +98,7 @@ func (l layer) paintCloud(s *sheet, points []vg.Point) {
 		palette = append(palette, faded(l.colour, faintest+(1-faintest)*float64(i)/(shades-1)))
 	}
 	const rim = shades + 1
-	palette = append(palette, faded(white, 0.8))
+	palette = append(palette, faded(white, 0.5))
 	img := image.NewPaletted(image.Rect(0, 0, pixels(box.Size().X), pixels(box.Size().Y)), palette)
 
 	cover, offsets := make([]int32, len(img.Pix)), disc(float64(radius)*density, img.Stride)

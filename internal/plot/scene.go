@@ -77,7 +77,7 @@ func (d *Drawing) Scene() (Scene, error) {
 	for _, l := range d.layers {
 		mark := lineMark(l.Label, l.line())
 		if l.Mark == models.Dots {
-			mark = SceneMark{Label: l.Label, Shape: l.shape(), Colour: mark.Colour, Size: max(dotRadius(len(l.X)), 2), Text: l.Text}
+			mark = SceneMark{Label: l.Label, Shape: l.shape(), Colour: mark.Colour, Size: dotRadius(len(l.X)), Text: l.Text}
 		} else if l.Mark != models.Line {
 			continue
 		}

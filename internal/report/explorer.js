@@ -82,7 +82,7 @@ function drawMark(pen, mark, paths) {
     pen.setLineDash([]);
     return;
   }
-  const coats = [["#fff", mark.Size + 1.1], [mark.Colour, mark.Size]];
+  const coats = [["#fff", 1.35 * mark.Size], [mark.Colour, mark.Size]];
   if (mark.Shape === "ring") coats.push(["#fff", 0.55 * mark.Size]);
   for (const [colour, radius] of coats) {
     pen.beginPath();

@@ -43,7 +43,7 @@ func (m *Model) Illustrate(posterior models.Posterior, truth []float64) []models
 		figure := s.BaseMap(surface, own)
 		figure.Key, figure.Title = fmt.Sprintf("base-%d", j+1), strings.TrimSuffix(m.baseName(j), ",")
 		figure.Caption = "The posterior of this base's place."
-		if len(surface.Peaks()) > 1 && m.config.Bases > 1 {
+		if surface.Peaks()[0].Share < 0.95 && m.config.Bases > 1 {
 			figure.Caption += " Separate hills are rival answers: the events do not settle which base is the more used."
 		}
 		figures = append(figures, figure)

@@ -180,9 +180,11 @@ func (c *Case) eventName(i int) string {
 }
 
 // core returns the box around the events, less any so far off that they would shrink the rest to a dot.
-func (c *Case) core() box {
-	const bulk, far = 0.75, 8
-	middleX, middleY, radius := c.Events.Core(bulk)
+func (c *Case) core() box { return c.within(8) }
+
+// within returns the box around the events that are at most so many times as far out as three in four of them.
+func (c *Case) within(far float64) box {
+	middleX, middleY, radius := c.Events.Core(0.75)
 	b := around()
 	for i, x := range c.Events.X {
 		if y := c.Events.Y[i]; math.Hypot(x-middleX, y-middleY) <= far*radius || radius == 0 {

@@ -78,10 +78,15 @@ func (s *Survey) NextMaps(density func(x, y models.Span) models.Surface, truth g
 
 // view returns what a map shows of the events and of some regions.
 func (c *Case) view(regions box) box {
-	if c.Ground.Len() > 0 {
-		return c.ground().union(regions)
+	events := c.core()
+	if c.Events.Len() > 1000 {
+		// Among so many, some always stray far.
+		events = c.within(2)
 	}
-	return c.core().union(regions).padded(0.06)
+	if c.Ground.Len() > 0 {
+		return around(c.Ground).union(events).union(regions)
+	}
+	return events.union(regions).padded(0.06)
 }
 
 // notable returns the box around the known sources and the first few candidates, where they are near the events.
@@ -112,9 +117,9 @@ func (c *Case) beyond(view box) string {
 	case 0:
 		return ""
 	case 1:
-		return "One event lies far beyond this view. "
+		return "One event lies beyond this view. "
 	}
-	return format.Count(count) + " events lie far beyond this view. "
+	return format.Count(count) + " events lie beyond this view. "
 }
 
 // draw returns the map of a density, with the events and any borders. Its unit is one that suits like.
