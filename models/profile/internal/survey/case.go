@@ -58,6 +58,10 @@ func Read(settings models.Settings, kind geo.Kind) (*Case, error) {
 	}
 	c.Frame = geo.NewFrame(c.Rows)
 	c.Events = c.Rows.Map(c.Frame.ToPlane)
+	if columns.Kind == geo.AnyKind && c.Frame.Unit == "" && c.mayBeDegrees() {
+		c.Warnings = append(c.Warnings, fmt.Sprintf("The x and y of %s look like degrees, but were taken as planar. "+
+			"If they are longitude and latitude, name them with --lon and --lat; if not, with --x and --y.", data.Name))
+	}
 	return c, c.readCompanions(settings.Files, columns)
 }
 
@@ -102,6 +106,13 @@ func (c *Case) dropMissing(file string) {
 	}
 	c.Warnings = append(c.Warnings, fmt.Sprintf(
 		"In %s, 0,0 lies far from the other events and is likely a missing value, so it was left out: %s.", file, named))
+}
+
+// mayBeDegrees reports whether the events would fit in one region of the globe, well away from 0, 0.
+func (c *Case) mayBeDegrees() bool {
+	core := c.core()
+	x, y := core.middle()
+	return math.Abs(x) <= 180 && math.Abs(y) <= 90 && core.size() < min(2, math.Hypot(x, y)/10)
 }
 
 // readCompanions reads the other files, which must be in the events' coordinates.

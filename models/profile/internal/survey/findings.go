@@ -47,13 +47,14 @@ func (s *Survey) TellSearch(f *models.Findings) {
 	}
 	if len(ranks) > 1 {
 		for i := range places {
-			places[i] += " (" + Roughly(shares[i]) + ")"
+			places[i] += ", with " + Roughly(shares[i])
 		}
+		places[0] += " of the probability"
 	}
-	sentence := "Search first " + strings.Join(places, ", then ") + "."
+	sentence := "Search first " + strings.Join(places, "; then ") + "."
 	regions := search.regions(inner, outer)
 	if len(regions) == 2 {
-		sentence += fmt.Sprintf(" Half of the probability lies in %s, and 90%% in %s.", s.Frame.Area(regions[0].Area), s.Frame.Area(regions[1].Area))
+		sentence += fmt.Sprintf(" A search of %s covers half of the probability, and %s covers 90%%.", s.Frame.Area(regions[0].Area), s.Frame.Area(regions[1].Area))
 	}
 	f.Answer = append(f.Answer, sentence)
 	f.Tables = append(f.Tables, models.Table{Key: "peaks", Title: "Peaks of the search surface", Columns: slices.Concat(

@@ -85,7 +85,7 @@ func widen(b box, cells int, density func(x, y models.Span) models.Surface) (rel
 // inner region. Where that would take too many, as after thousands of events, it covers the bases alone.
 func (s *Survey) searchRelief() relief {
 	const fewest, most, cellsInRegion = 240, 720, 250
-	r, b := widen(s.ground().union(boxOf(s.inference.Extent(0.95))), fewest, s.inference.Search)
+	r, b := widen(s.ground().union(boxOf(s.inference.Extent(0.98))), fewest, s.inference.Search)
 	finer := func() float64 {
 		_, area := r.Region(inner)
 		return math.Sqrt(cellsInRegion * r.CellArea() / area)
