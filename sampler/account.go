@@ -21,6 +21,8 @@ type Account struct {
 	FirstFault string `json:"first_fault,omitempty"`
 	// Divergences counts the steps after warm-up that diverged.
 	Divergences int `json:"divergences,omitempty"`
+	// Doubt is a reason that warm-up found not to trust the chain, if it found one.
+	Doubt string `json:"doubt,omitempty"`
 	// EBFMI is the energy's Bayesian fraction of missing information (Betancourt, 2016), or zero without NUTS.
 	EBFMI float64 `json:"e_bfmi,omitempty"`
 	// RestartedAt is the number of draws after which the chain had to warm up again, if it did.
@@ -34,7 +36,7 @@ type auditor interface{ audit() audit }
 
 type audit struct {
 	warmup, evaluations, faults int
-	firstFault                  string
+	firstFault, doubt           string
 }
 
 func (c *chain) account() Account {
@@ -51,6 +53,7 @@ func (c *chain) account() Account {
 		}
 		a.Warmup, a.Evaluations = max(a.Warmup, work.warmup), a.Evaluations+work.evaluations
 		a.Faults, a.FirstFault = a.Faults+work.faults, cmp.Or(a.FirstFault, work.firstFault)
+		a.Doubt = cmp.Or(a.Doubt, work.doubt)
 		if kernel, ok := m.Kernel.(models.Hamiltonian); ok {
 			a.Adaptation = joinAdaptations(a.Adaptation, kernel.Adaptation())
 		}

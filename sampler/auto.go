@@ -18,6 +18,8 @@ type blend struct {
 	// The mean number of each move in a draw.
 	jumps, walks, ownMoves float64
 	acceptance             float64
+	// walled says that the model ruled out some of the proposals that acceptance was measured on.
+	walled bool
 	// tuning is nil once warm-up is over.
 	tuning *blendTuning
 }
@@ -37,8 +39,13 @@ func (b *blend) step(s *state) {
 
 func roundRandomly(mean float64, rng *rand.Rand) int { return int(mean + rng.Float64()) }
 
-func (b *blend) String() string {
-	return fmt.Sprintf("jumps from a fitted mixture (%.0f%% accepted), with local steps", 100*b.acceptance)
+func (b *blend) String() string { return b.describeJumps() + ", with local steps" }
+
+func (b *blend) describeJumps() string {
+	if b.acceptance == 0 {
+		return "jumps from a fitted mixture"
+	}
+	return fmt.Sprintf("jumps from a fitted mixture (%.0f%% accepted)", 100*b.acceptance)
 }
 
 const (
@@ -61,8 +68,8 @@ type blendTuning struct {
 	moved          float64
 }
 
-func newBlend(p *population, perRound int) *blend {
-	room := len(p.states) + maxRefinements*perRound
+func newBlend(p *population, perRound, rounds int) *blend {
+	room := len(p.states) + rounds*perRound
 	t := &blendTuning{population: p, perRound: perRound, evidence: mixture.NewCloud(p.dimension(), room), importance: make([]float64, room), size: len(p.states)}
 	for i := range p.states {
 		t.evidence.Set(i, p.states[i].u)
@@ -79,6 +86,9 @@ func (b *blend) adapt(s *state) (done bool) {
 	// A chain sticks wherever the proposal is too thin, and loses little where it is too thick,
 	// so the fit is to a slightly flattened posterior.
 	flatten := 1 - min(0.18, 0.45/math.Sqrt(float64(t.dimension())))
+	if (t.size-len(t.states))%t.perRound == 0 {
+		t.refusals = 0
+	}
 	b.jump.propose()
 	t.evidence.Set(t.size, t.candidate.u)
 	t.importance[t.size] = flatten*t.candidate.density - t.candidate.proposal
@@ -86,7 +96,7 @@ func (b *blend) adapt(s *state) (done bool) {
 		t.accepted++
 	}
 	if made := t.size - len(t.states); made%t.perRound == 0 {
-		b.acceptance, t.accepted = float64(t.accepted)/float64(t.perRound), 0
+		b.acceptance, b.walled, t.accepted = float64(t.accepted)/float64(t.perRound), t.refusals > t.perRound/100, 0
 		t.refined = b.refine(s, made/t.perRound-1)
 	}
 	return false
@@ -108,7 +118,7 @@ func (b *blend) refine(s *state, round int) bool {
 	}
 	b.jump.use(fit.Defended(defensiveShare))
 	// Each round lowers the bar, since each gains less.
-	return efficiency > 0.6-0.1*float64(round) || round == maxRefinements-1
+	return efficiency > 0.6-0.1*float64(round) || t.size == len(t.importance)
 }
 
 // capWeights turns log importance weights into weights that sum to their effective number, and returns the
@@ -146,6 +156,7 @@ func (b *blend) apportion() (done bool) {
 
 func (b *blend) persist(c *snapshot.Codec) {
 	c.Floats(&b.jumps, &b.walks, &b.ownMoves, &b.acceptance)
+	c.Bool(&b.walled)
 	if snapshot.Pointer(c, &b.tuning, (*blendTuning).persist); b.tuning == nil {
 		b.jump.persist(c)
 		b.walk.persist(c)

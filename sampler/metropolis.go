@@ -41,8 +41,7 @@ func (m *metropolis) String() string { return "random-walk Metropolis" }
 func (m *metropolis) persist(c *snapshot.Codec) {
 	m.walk.persist(c)
 	if c.Ints(&m.done, &m.sinceChange, &m.window); m.done < m.iterations {
-		c.Floats(&m.seen.count)
-		c.Vectors(&m.seen.mean, &m.seen.squares, &m.seen.products)
+		m.seen.persist(c)
 	}
 }
 
@@ -70,8 +69,12 @@ type moments struct {
 	products []float64
 }
 
+func newDiagonalMoments(dim int) *moments {
+	return &moments{mean: make([]float64, dim), squares: make([]float64, dim), gap: make([]float64, dim)}
+}
+
 func newMoments(dim int) *moments {
-	m := &moments{mean: make([]float64, dim), squares: make([]float64, dim), gap: make([]float64, dim)}
+	m := newDiagonalMoments(dim)
 	if dim <= maxDense {
 		m.products = make([]float64, dim*dim)
 	}
@@ -89,6 +92,11 @@ func (m *moments) add(u []float64) {
 			vec.AddScaled(m.products[i*len(u):][:i+1], m.gap, weighted)
 		}
 	}
+}
+
+func (m *moments) persist(c *snapshot.Codec) {
+	c.Floats(&m.count)
+	c.Vectors(&m.mean, &m.squares, &m.products)
 }
 
 // shape returns the covariance, or nil if the chain has not moved.

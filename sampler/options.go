@@ -27,7 +27,7 @@ const (
 )
 
 // Methods lists the samplers.
-func Methods() []Method { return []Method{Auto, Metropolis, Slice} }
+func Methods() []Method { return []Method{Auto, Metropolis, Slice, NUTS} }
 
 // The defaults and limits of [Options].
 const (

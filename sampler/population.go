@@ -1,6 +1,7 @@
 package sampler
 
 import (
+	"cmp"
 	"math"
 	"slices"
 
@@ -57,10 +58,10 @@ type population struct {
 	walk    *walk
 }
 
-func newPopulation(t *target, p part) *population {
+func newPopulation(t *target, model models.Model, subsamples []subsample, from *search) *population {
 	size := 150 + 50*t.dimension()
 	return &population{
-		target: t, search: newSearch(t, p.start), levels: append(slices.Clip(p.subsamples), subsample{p.model, 1, 1}), wholePower: t.power,
+		target: t, search: from, levels: append(slices.Clip(subsamples), subsample{model, 1, 1}), wholePower: t.power,
 		states: t.newStates(size), spare: t.newStates(size), cloud: mixture.NewCloud(t.dimension(), size),
 		logWeights: make([]float64, size), weights: make([]float64, size), gains: make([]float64, size),
 		jump: newJump(t), walk: newWalk(t, nil),
@@ -118,6 +119,35 @@ func (p *population) reevaluate() {
 	if p.logWeights[p.next] = s.density - before; p.passed() {
 		p.task = reweighting
 	}
+}
+
+// efficiency returns the share of the states, as they were first drawn, that would stay effective if the posterior weighted them.
+func (p *population) efficiency() float64 {
+	for i := range p.states {
+		p.weights[i] = p.states[i].gain()
+	}
+	return exponentiate(p.weights) / float64(len(p.states))
+}
+
+// remember makes the proposals cover some modes that were found in another way, which tempering may have lost.
+func (p *population) remember(modes *mixture.Mixture) {
+	const share = 0.1
+	p.flatter = cmp.Or(p.flatter, modes).Blend(modes, 0.5)
+	p.jump.use(p.jump.proposal.Blend(modes, share))
+}
+
+// isDivided reports whether a deep valley lies between a state and some of the population.
+func (p *population) isDivided(s *state) bool {
+	const trials, depth = 48, 10
+	for k := range trials {
+		other := &p.states[k*len(p.states)/trials]
+		vec.Add(p.candidate.u, s.u, other.u)
+		vec.Affine(p.candidate.u, p.candidate.u, 0.5, 0)
+		if p.evaluate(&p.candidate); p.candidate.density < min(s.density, other.density)-depth {
+			return true
+		}
+	}
+	return false
 }
 
 // reweight raises beta as far toward a limit as leaves enough of the population effective.
@@ -217,7 +247,10 @@ func (p *population) move() {
 }
 
 func (p *population) persist(c *snapshot.Codec) {
-	if c.Ints(&p.task, &p.level, &p.stage, &p.round, &p.next); c.Loading() {
+	// Counting from the end, the whole data are the same level with subsamples or without.
+	remaining := len(p.levels) - p.level
+	if c.Ints(&p.task, &remaining, &p.stage, &p.round, &p.next); c.Loading() {
+		p.level = len(p.levels) - remaining
 		p.useLevel()
 	}
 	c.Floats(&p.stale, &p.jumped)

@@ -3,6 +3,7 @@ package sampler
 import (
 	"math"
 	"math/rand/v2"
+	"slices"
 
 	"github.com/mcmc/mcmc/internal/vec"
 	"github.com/mcmc/mcmc/models"
@@ -17,6 +18,8 @@ type space struct {
 	// scalars are the free coordinates outside any simplex.
 	scalars   []scalar
 	simplexes []simplex
+	// scalarOf gives each free coordinate's index among the scalars, or -1.
+	scalarOf []int
 	// names belong to the free coordinates, of which a simplex has one fewer than its elements.
 	names []string
 	// logScale is the constant part of the log Jacobian.
@@ -54,12 +57,14 @@ func newSpace(params []models.Param) *space {
 		if p.Kind == models.KindSimplex {
 			s.simplexes = append(s.simplexes, simplex{len(s.names), natural, len(names)})
 			s.names = append(s.names, names[:len(names)-1]...)
+			s.scalarOf = append(s.scalarOf, slices.Repeat([]int{-1}, len(names)-1)...)
 			natural += len(names)
 			continue
 		}
 		for _, name := range names {
 			c, logScale := newScalar(p)
 			c.free, c.natural = len(s.names), natural
+			s.scalarOf = append(s.scalarOf, len(s.scalars))
 			s.scalars, s.names, s.logScale = append(s.scalars, c), append(s.names, name), s.logScale+logScale
 			natural++
 		}
@@ -83,44 +88,56 @@ func newScalar(p models.Param) (c scalar, logScale float64) {
 	return scalar{}, 0
 }
 
+// freeDimension returns the dimension of a space without making it.
+func freeDimension(params []models.Param) int {
+	dim := models.Dimension(params)
+	for _, p := range params {
+		if p.Kind == models.KindSimplex {
+			dim--
+		}
+	}
+	return dim
+}
+
+// boundsOf returns the bounds of free coordinate i. The elements of a simplex have two.
+func (s *space) boundsOf(i int) bounds {
+	if s.scalarOf[i] < 0 {
+		return twoBounds
+	}
+	return s.scalars[s.scalarOf[i]].bounds
+}
+
+// isBox reports whether every coordinate has two bounds, so that no density has long tails.
+func (s *space) isBox() bool {
+	return !slices.ContainsFunc(s.scalars, func(c scalar) bool { return c.bounds != twoBounds })
+}
+
 func (s *space) dimension() int { return len(s.names) }
 
 // constrain sets x from u and returns the log Jacobian, which is -Inf where rounding puts x on a bound.
-// It overwrites scratch, which is as long as u.
-func (s *space) constrain(x, u, scratch []float64) (logJacobian float64) {
-	exponentials := scratch
-	copy(exponentials, u)
+// It overwrites exponentials, which is as long as u.
+func (s *space) constrain(x, u, exponentials []float64) (logJacobian float64) {
 	for i := range s.scalars {
-		if c := &s.scalars[i]; c.bounds == twoBounds {
-			exponentials[c.free] *= 1 + bend*u[c.free]*u[c.free]
-		}
+		c := &s.scalars[i]
+		exponentials[c.free] = c.exponent(u[c.free])
+	}
+	for _, c := range s.simplexes {
+		copy(exponentials[c.free:][:c.size-1], u[c.free:])
 	}
 	vec.Exp(exponentials, exponentials)
 	// Slopes are multiplied, and their logarithm taken only before they would underflow.
 	slopes := 1.0
 	for i := range s.scalars {
 		c := &s.scalars[i]
-		value, e := u[c.free], exponentials[c.free]
-		switch c.bounds {
-		case oneBound:
-			logJacobian += value
-			if value = c.origin + c.width*e; value == c.origin || math.IsInf(value, 0) {
-				return math.Inf(-1)
-			}
-		case twoBounds:
-			above := 1 / (1 + e)
-			below, stretch := e*above, 1+3*bend*value*value
-			if value = c.origin + c.width*below; !(value > c.origin && value < c.origin+c.width) {
-				return math.Inf(-1)
-			}
-			if slopes *= above * below * stretch; slopes < 1e-100 {
-				logJacobian, slopes = logJacobian+math.Log(slopes), 1
-			}
-			if c.step != 0 {
-				value = c.origin + c.step*math.Floor((value-c.origin)/c.step)
-			}
+		if c.bounds == unbounded {
+			x[c.natural] = u[c.free]
+			continue
 		}
-		x[c.natural] = value
+		value, logSlope, slope := c.bound(u[c.free], exponentials[c.free])
+		x[c.natural], logJacobian = value, logJacobian+logSlope
+		if slopes *= slope; slopes < 1e-100 {
+			logJacobian, slopes = logJacobian+math.Log(slopes), 1
+		}
 	}
 	for _, c := range s.simplexes {
 		elements := x[c.natural:][:c.size]
@@ -133,7 +150,71 @@ func (s *space) constrain(x, u, scratch []float64) (logJacobian float64) {
 		vec.Affine(elements, elements, 1/total, 0)
 		logJacobian += vec.SumLog(elements)
 	}
-	return logJacobian + s.logScale + math.Log(slopes)
+	if logJacobian += s.logScale; slopes != 1 {
+		logJacobian += math.Log(slopes)
+	}
+	return logJacobian
+}
+
+// exponent returns what a scalar's map takes the exponential of.
+func (c *scalar) exponent(u float64) float64 {
+	if c.bounds == twoBounds {
+		return u * (1 + bend*u*u)
+	}
+	return u
+}
+
+// bound maps u within a scalar's bounds, given the exponential. The map's slope is slope·exp(logSlope),
+// up to a constant, or zero where rounding puts x on a bound.
+func (c *scalar) bound(u, e float64) (x, logSlope, slope float64) {
+	if c.bounds == oneBound {
+		if x = c.origin + c.width*e; x == c.origin || !(math.Abs(x) <= math.MaxFloat64) {
+			return x, 0, 0
+		}
+		return x, u, 1
+	}
+	above := 1 / (1 + e)
+	below := e * above
+	if x = c.origin + c.width*below; !(x > c.origin && x < c.origin+c.width) {
+		return x, 0, 0
+	}
+	if c.step != 0 {
+		x = c.origin + c.step*math.Floor((x-c.origin)/c.step)
+	}
+	return x, 0, above * below * (1 + 3*bend*u*u)
+}
+
+// constrain maps one scalar alone. Its log Jacobian lacks a constant.
+func (c *scalar) constrain(u float64) (x, logJacobian float64) {
+	if c.bounds == unbounded {
+		return u, 0
+	}
+	x, logSlope, slope := c.bound(u, math.Exp(c.exponent(u)))
+	return x, logSlope + math.Log(slope)
+}
+
+// pullBack turns a gradient in natural units into one in free coordinates, and adds that of the log Jacobian.
+// It needs x and the exponentials as constrain left them.
+func (s *space) pullBack(dst, gradient, x, u, exponentials []float64) {
+	for i := range s.scalars {
+		switch c := &s.scalars[i]; c.bounds {
+		case unbounded:
+			dst[c.free] = gradient[c.natural]
+		case oneBound:
+			dst[c.free] = gradient[c.natural]*c.width*exponentials[c.free] + 1
+		case twoBounds:
+			free, above := u[c.free], 1/(1+exponentials[c.free])
+			below, stretch := exponentials[c.free]*above, 1+3*bend*free*free
+			dst[c.free] = (gradient[c.natural]*c.width*above*below+above-below)*stretch + 6*bend*free/stretch
+		}
+	}
+	for _, c := range s.simplexes {
+		elements, slopes := x[c.natural:][:c.size], gradient[c.natural:]
+		shared := vec.Dot(elements, slopes) + float64(c.size)
+		for i, element := range elements[:c.size-1] {
+			dst[c.free+i] = element*(slopes[i]-shared) + 1
+		}
+	}
 }
 
 // unconstrain sets u from x, and reports whether x lies strictly inside the support.

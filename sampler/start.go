@@ -3,7 +3,9 @@ package sampler
 import (
 	"fmt"
 	"math"
+	"slices"
 
+	"github.com/mcmc/mcmc/internal/mixture"
 	"github.com/mcmc/mcmc/internal/snapshot"
 	"github.com/mcmc/mcmc/internal/vec"
 	"github.com/mcmc/mcmc/models"
@@ -55,6 +57,34 @@ func (a fromAnywhere) logDensity(s *state) float64 {
 	return -1.5 * vec.SumLog(a.scratch)
 }
 
+// fromNear starts every free coordinate between -2 and 2. In many dimensions, a wider density puts some absurdly far out.
+type fromNear struct{ *target }
+
+func (n fromNear) draw(s *state) bool {
+	for i := range s.u {
+		s.u[i] = 4*n.rng.Float64() - 2
+	}
+	return true
+}
+
+func (fromNear) logDensity(*state) float64 { return 0 }
+
+// fromMixture starts from an approximation to the posterior.
+type fromMixture struct {
+	*target
+	mixture *mixture.Mixture
+}
+
+func (m fromMixture) draw(s *state) bool {
+	m.mixture.Draw(mixture.Single(s.u), m.rng)
+	return true
+}
+
+func (m fromMixture) logDensity(s *state) float64 {
+	m.mixture.LogDensities(m.scratch[:1], mixture.Single(s.u))
+	return m.scratch[0]
+}
+
 // A search draws states where the posterior is positive: from the prior if the model can draw
 // from it, and failing that from anywhere. A given point is one of them, and centres the search.
 type search struct {
@@ -72,6 +102,17 @@ func newSearch(t *target, given []float64) *search {
 		s.starts = []startingDensity{fromPrior{t, prior}, s.starts[0]}
 	}
 	return s
+}
+
+// newNearSearch returns a search for a single state, which tries near the origin before anywhere else.
+func newNearSearch(t *target) *search {
+	s := newSearch(t, nil)
+	s.starts = slices.Insert(s.starts, 0, startingDensity(fromNear{t}))
+	return s
+}
+
+func newSearchFrom(t *target, start startingDensity) *search {
+	return &search{target: t, starts: []startingDensity{start}}
 }
 
 // advance makes one try, and reports whether all the states are now filled.

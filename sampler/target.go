@@ -35,8 +35,10 @@ func (s *state) copyFrom(other *state) {
 type target struct {
 	*space
 	model models.Model
-	rng   *rand.Rand
-	ctx   context.Context
+	// incremental is the whole model, if it is one.
+	incremental models.Incremental
+	rng         *rand.Rand
+	ctx         context.Context
 
 	// beta moves the density from start, at 0, to the posterior, at 1.
 	beta  float64
@@ -46,9 +48,12 @@ type target struct {
 
 	candidate   state
 	scratch     []float64
+	along       [2]float64
 	evaluations int
-	faults      faults
-	err         error
+	// refusals counts the points within bounds where the model gave -Inf.
+	refusals int
+	faults   faults
+	err      error
 }
 
 // faults counts the points where a model gave NaN or +Inf.
@@ -59,6 +64,7 @@ type faults struct {
 
 func newTarget(ctx context.Context, model models.Model, rng *rand.Rand) *target {
 	t := &target{space: newSpace(model.Params()), model: models.Private(model), rng: rng, ctx: ctx, beta: 1, power: 1}
+	t.incremental, _ = t.model.(models.Incremental)
 	t.candidate, t.scratch = t.newStates(1)[0], make([]float64, t.dimension())
 	return t
 }
@@ -83,16 +89,64 @@ func (t *target) failure() error {
 
 // evaluate fills in a state from its free coordinates.
 func (t *target) evaluate(s *state) {
-	t.evaluations++
-	s.proposal, s.density = math.NaN(), math.Inf(-1)
-	if s.logJacobian = t.constrain(s.x, s.u, t.scratch); math.IsInf(s.logJacobian, -1) {
+	if s.logJacobian = t.constrain(s.x, s.u, t.scratch); t.admit(s) {
+		s.prior, s.likelihood = t.model.LogDensity(s.x)
+		t.weigh(s)
+	}
+}
+
+// placeAlong sets free coordinate i of s, with the natural coordinates and Jacobian that follow.
+// In all other coordinates s must be like from. Outside a simplex the work does not grow with the dimension.
+func (t *target) placeAlong(s, from *state, i int, u float64) {
+	if s.u[i] = u; t.scalarOf[i] < 0 {
+		s.logJacobian = t.constrain(s.x, s.u, t.scratch)
 		return
 	}
-	s.prior, s.likelihood = t.model.LogDensity(s.x)
+	c := &t.scalars[t.scalarOf[i]]
+	_, before := c.constrain(from.u[i])
+	x, after := c.constrain(u)
+	s.x[c.natural], s.logJacobian = x, from.logJacobian-before+after
+}
+
+// evaluateAlong is placeAlong and an evaluation, which is cheap if the model is [models.Incremental].
+func (t *target) evaluateAlong(s, from *state, i int, u float64) {
+	if t.placeAlong(s, from, i, u); !t.admit(s) {
+		return
+	}
+	if t.incremental != nil && t.scalarOf[i] >= 0 {
+		natural := t.scalars[t.scalarOf[i]].natural
+		t.incremental.LogDensityAlong(t.along[:1], t.along[1:], s.x, natural, s.x[natural:][:1])
+		s.prior, s.likelihood = t.along[0], t.along[1]
+	} else {
+		s.prior, s.likelihood = t.model.LogDensity(s.x)
+	}
+	t.weigh(s)
+}
+
+// copyAlong gives s the place of from, where the two differ only in free coordinate i.
+func (t *target) copyAlong(s, from *state, i int) {
+	if s.u[i] = from.u[i]; t.scalarOf[i] < 0 {
+		copy(s.x, from.x)
+		return
+	}
+	natural := t.scalars[t.scalarOf[i]].natural
+	s.x[natural] = from.x[natural]
+}
+
+// admit begins an evaluation, and reports whether the state is within bounds, so that the model may be asked.
+func (t *target) admit(s *state) bool {
+	t.evaluations++
+	s.proposal, s.density = math.NaN(), math.Inf(-1)
+	return s.logJacobian > math.Inf(-1)
+}
+
+// weigh ends an evaluation, once the model has given the state's prior and likelihood.
+func (t *target) weigh(s *state) {
 	s.likelihood *= t.power
 	posterior := s.prior + s.likelihood + s.logJacobian
 	switch {
 	case math.IsInf(s.prior, -1) || math.IsInf(posterior, -1):
+		t.refusals++
 	case !(posterior < math.Inf(1)):
 		if t.faults.count++; t.faults.first == nil {
 			t.faults.first = slices.Clone(s.x)
@@ -126,7 +180,7 @@ func (s *state) persist(c *snapshot.Codec) {
 
 func (t *target) persist(c *snapshot.Codec) {
 	c.Floats(&t.beta)
-	c.Ints(&t.evaluations, &t.faults.count)
+	c.Ints(&t.evaluations, &t.refusals, &t.faults.count)
 	c.Vectors(&t.faults.first)
 	t.candidate.persist(c)
 }

@@ -44,6 +44,10 @@ func (r *Result) judgeAccounts() {
 	if r.Divergences > 0 {
 		r.deny(fmt.Sprintf("%d of the transitions diverged, so the chains may have missed part of the posterior. Reparameterise the model, or tighten its priors.", r.Divergences))
 	}
+	if i := slices.IndexFunc(r.Chains, func(a Account) bool { return a.Doubt != "" }); i >= 0 {
+		r.settled = true
+		r.deny("In warm-up, " + r.Chains[i].Doubt + ".")
+	}
 	if faults > 0 {
 		r.Verdict.Warnings = append(r.Verdict.Warnings, fmt.Sprintf(
 			"The model gave NaN or +Inf at %d proposals, which were rejected. The first was at %s.", faults, firstFault))

@@ -64,6 +64,29 @@ func (m *metric) stretch(v []float64) {
 	}
 }
 
+func (m *metric) covariance() (rows [][]float64) {
+	dim := len(m.Scales)
+	if m.rank() > 0 && dim <= maxDense {
+		for i := range dim {
+			row := make([]float64, dim)
+			row[i] = 1
+			m.force(row, row)
+			m.velocity(row, row)
+			rows = append(rows, row)
+		}
+		return rows
+	}
+	diagonal := make([]float64, dim)
+	for i, scale := range m.Scales {
+		stretched := 1.0
+		for k, column := range m.Columns[i*m.rank():][:m.rank()] {
+			stretched += column * (column + 2*m.Directions[k*dim+i])
+		}
+		diagonal[i] = scale * scale * stretched
+	}
+	return [][]float64{diagonal}
+}
+
 func (m *metric) String() string {
 	switch {
 	case m.rank() == 0:

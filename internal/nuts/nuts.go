@@ -19,7 +19,7 @@ import (
 // The defaults of [Settings], and the limit on a trajectory's doublings.
 const (
 	DefaultWarmup = 400
-	DefaultAccept = 0.8
+	DefaultAccept = 0.87
 	MaxDepth      = 10
 )
 
@@ -43,6 +43,7 @@ type Settings struct {
 	// Warmup is the number of iterations to tune for.
 	Warmup int
 	// Accept is the mean acceptance statistic to aim for. Divergences late in warm-up raise it.
+	// Stan overshoots its aim, and the default is about what its 0.8 comes to.
 	Accept float64
 	// Diagonal keeps the metric from learning correlations.
 	Diagonal bool
@@ -73,6 +74,8 @@ type state struct {
 	At       point
 	Metric   metric
 	StepSize float64
+	// LateDivergences counts those in the second half of warm-up, which foretell more.
+	LateDivergences int
 	// Tuner is nil once warm-up is over.
 	Tuner *tuner
 }
@@ -105,6 +108,10 @@ func (c *Chain) Position() []float64 { return c.At.U }
 
 // Density returns what the target said of the position.
 func (c *Chain) Density() Density { return c.At.Density }
+
+// InverseMetric returns the covariance that the chain takes its target to have, in Stan's form:
+// by rows if it is dense and of modest size, and otherwise as one row that holds its diagonal.
+func (c *Chain) InverseMetric() [][]float64 { return c.Metric.covariance() }
 
 // Step makes a transition that leaves the target invariant. It allocates nothing.
 func (c *Chain) Step() Stats { return c.step(MaxDepth) }

@@ -61,7 +61,10 @@ func (t *tuner) iterate(c *Chain) (stats Stats, done bool) {
 		stats = c.step(MaxDepth)
 		acceptance = c.tree.balance
 	}
-	if stats.Divergent && t.Iteration > t.mark(waryShare) {
+	// The search tries steps that are too long, and their divergences say nothing of the target.
+	usual := t.Iteration > t.mark(frozenShare) || t.Steps.Count > earlyWindow && stats.StepSize < 1.2*t.Steps.average()
+	if stats.Divergent && usual && t.Iteration > t.mark(waryShare) {
+		c.LateDivergences++
 		t.Settings.Accept = max(t.Settings.Accept, min(1-0.7*(1-t.Settings.Accept), maxAccept))
 	}
 

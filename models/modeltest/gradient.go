@@ -1,6 +1,7 @@
 package modeltest
 
 import (
+	"cmp"
 	"math"
 
 	"github.com/mcmc/mcmc/models"
@@ -13,23 +14,39 @@ func (s *subject) checkGradient(model models.Differentiable) error {
 	for _, p := range s.points {
 		gradient := unset(len(p.x))
 		prior, likelihood := model.Gradient(gradient, p.x)
-		if err := s.agrees(p, prior, likelihood); err != nil {
+		if err := cmp.Or(s.agrees(p, prior, likelihood), s.checkSlopes(p, gradient, 1)); err != nil {
 			return err
 		}
-		for _, i := range s.some(len(p.x), maxCoordinates) {
-			if s.scalars[i].Kind == models.KindInteger {
-				continue
-			}
-			slope, along := gradient[i], s.scalars[i].Name
-			if j := s.partner(i); j != i {
-				slope, along = slope-gradient[j], along+" less that along "+s.scalars[j].Name
-			}
-			if !finite(slope) {
-				return s.faultAt(p.x, "the slope along %s is %g; every element must be set, not added to", along, slope)
-			}
-			if closest, ok := s.confirm(p, i, slope); !ok {
-				return s.faultAt(p.x, "the slope along %s is %.7g, but finite differences give %.7g", along, slope, closest)
-			}
+	}
+	return nil
+}
+
+func (s *subject) checkPriorGradient(model models.PriorDifferentiable) error {
+	for _, p := range s.points {
+		gradient := unset(len(p.x))
+		model.PriorGradient(gradient, p.x)
+		if err := s.checkSlopes(p, gradient, 0); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// checkSlopes holds a gradient to that of the log prior plus power times the log likelihood.
+func (s *subject) checkSlopes(p point, gradient []float64, power float64) error {
+	for _, i := range s.some(len(p.x), maxCoordinates) {
+		if s.scalars[i].Kind == models.KindInteger {
+			continue
+		}
+		slope, along := gradient[i], s.scalars[i].Name
+		if j := s.partner(i); j != i {
+			slope, along = slope-gradient[j], along+" less that along "+s.scalars[j].Name
+		}
+		if !finite(slope) {
+			return s.faultAt(p.x, "the slope along %s is %g; every element must be set, not added to", along, slope)
+		}
+		if closest, ok := s.confirm(p, i, slope, power); !ok {
+			return s.faultAt(p.x, "the slope along %s is %.7g, but finite differences give %.7g", along, slope, closest)
 		}
 	}
 	return nil
@@ -37,9 +54,9 @@ func (s *subject) checkGradient(model models.Differentiable) error {
 
 // confirm holds a slope to central differences. No one step suits every scale, kink and edge of the
 // support, so it tries ever shorter ones, until rounding would let a wrong slope pass.
-func (s *subject) confirm(p point, i int, slope float64) (closest float64, ok bool) {
+func (s *subject) confirm(p point, i int, slope, power float64) (closest float64, ok bool) {
 	const tolerance, shrinkage, steps = 1e-4, 4, 24
-	rounding := 1e-14 * (1 + math.Abs(p.prior) + math.Abs(p.likelihood))
+	rounding := 1e-14 * (1 + math.Abs(p.prior) + power*math.Abs(p.likelihood))
 	// A slope near zero is a difference of larger terms, so its error is not relative.
 	negligible := 1e-6 / (1 + math.Abs(p.x[i]))
 	closest = math.NaN()
@@ -49,7 +66,7 @@ func (s *subject) confirm(p point, i int, slope float64) (closest float64, ok bo
 			continue
 		}
 		a, b := s.evaluate(above), s.evaluate(below)
-		rise, run := (a.prior-b.prior)+(a.likelihood-b.likelihood), above[i]-below[i]
+		rise, run := (a.prior-b.prior)+power*(a.likelihood-b.likelihood), above[i]-below[i]
 		if !finite(rise) {
 			continue
 		}

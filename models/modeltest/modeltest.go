@@ -35,6 +35,7 @@ func Check(model models.Model, points ...[]float64) error {
 	}
 	return errors.Join(
 		ifIs(s, "Gradient", s.checkGradient),
+		ifIs(s, "PriorGradient", s.checkPriorGradient),
 		ifIs(s, "LogLikelihoods", s.checkPointwise),
 		ifIs(s, "LogDensityAlong", s.checkIncremental),
 		ifIs(s, "Factors", s.checkFactors),

@@ -68,6 +68,10 @@ func (m *specimen) Gradient(dst, x []float64) (prior, likelihood float64) {
 	return prior + when(m, "gradient drops constant", 0.9, 0), likelihood
 }
 
+func (m *specimen) PriorGradient(dst, x []float64) {
+	dst[0], dst[1] = -x[0], when(m, "prior gradient sign", 1.0, -1)
+}
+
 func (m *specimen) Observations() int { return len(m.data) }
 
 func (m *specimen) LogLikelihoods(dst, x []float64, first int) {
@@ -167,6 +171,7 @@ func TestCatchesEachFault(t *testing.T) {
 		"gradient lacks prior":    "the slope along tau",
 		"gradient slightly off":   "the slope along mu",
 		"gradient drops constant": "Gradient: at mu=",
+		"prior gradient sign":     "PriorGradient: at mu=",
 		"terms drop constant":     "the terms add up to",
 		"ignores first":           "when first is",
 		"order":                   "CostOrder must list each coordinate once",

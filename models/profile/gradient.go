@@ -44,6 +44,9 @@ func (m *Model) Gradient(dst, x []float64) (prior, likelihood float64) {
 	return m.logPrior, likelihood - m.totalLift
 }
 
+// PriorGradient implements [models.PriorDifferentiable].
+func (m *Model) PriorGradient(dst, _ []float64) { clear(dst) }
+
 // addEventSlopes adds the slopes of one base's log kernel at a block of events, each times its ratio.
 func (m *Model) addEventSlopes(sum *base, b base, ratios []float64, first int) {
 	ring, distances := m.config.Preset.Ring, m.scratch.distances[:len(ratios)]
