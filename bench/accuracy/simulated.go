@@ -16,17 +16,18 @@ import (
 // A habit is a way in which real series depart from independent events. The cases share no code
 // with the model and are not drawn from its prior. Places are complex numbers.
 type habit struct {
-	name                                string
-	sites, repeats, outliers, stretched bool
+	name                                        string
+	sites, routes, repeats, outliers, stretched bool
 }
 
 func habits() []habit {
 	return []habit{
 		{name: "independent events"},
 		{name: "activity sites", sites: true},
+		{name: "sites and routes to them", sites: true, routes: true},
 		{name: "repeats and outliers", repeats: true, outliers: true},
 		{name: "stretched and lopsided", stretched: true},
-		{"all of these", true, true, true, true},
+		{"all of these", true, true, true, true, true},
 	}
 }
 
@@ -68,13 +69,18 @@ func (h habit) simulate(rng *rand.Rand) (c series) {
 			return home + axis*complex(real(step)*stretch, imag(step)/stretch)
 		}
 		sites := make([]complex128, 2+rng.IntN(5))
+		sizes := make([]float64, len(sites))
 		for i := range sites {
-			sites[i] = trip()
+			sites[i], sizes[i] = trip(), reach*siteSize*between(0.5, 2)
 		}
 		draws = append(draws, func() complex128 {
 			if h.sites && rng.Float64() < atSites {
 				// The lesser of two picks makes the first sites the favourites.
-				return sites[min(rng.IntN(len(sites)), rng.IntN(len(sites)))] + normal(siteSize*reach)
+				j := min(rng.IntN(len(sites)), rng.IntN(len(sites)))
+				if h.routes && rng.Float64() < 0.35 {
+					return home + (sites[j]-home)*complex(rng.Float64(), 0) + normal(0.05*reach)
+				}
+				return sites[j] + normal(sizes[j])
 			}
 			return trip()
 		})
