@@ -94,7 +94,7 @@ func New(x, y []float64, config Config) (*Model, error) {
 	}
 	m := &Model{config: config, frame: newFrame(addresses.points)}
 	var err error
-	if m.prior, err = newPrior(config, m.frame); err != nil {
+	if m.prior, err = newPrior(config, m.frame, len(addresses.points)); err != nil {
 		return nil, err
 	}
 	m.layout = newLayout(m.prior, m.frame, config.Unit)
@@ -188,3 +188,6 @@ func (m *Model) BasesAt(at []float64) (x, y []float64) {
 	}
 	return x, y
 }
+
+// Exchangeable reports whether the posterior has parts that trade labels, which bridge sampling cannot weigh.
+func (m *Model) Exchangeable() bool { return m.prior.hasWeights() }

@@ -42,24 +42,6 @@ func (m *Model) answer(points models.Points) *Answer {
 	return a
 }
 
-// A sighting is one base of one draw, with its share among that draw's bases.
-type sighting struct {
-	point
-	share float64
-	draw  int
-}
-
-func sightings(draws []state) (all []sighting) {
-	for k := range draws {
-		bases := draws[k].spots[base]
-		total := totalWeight(bases)
-		for _, b := range bases {
-			all = append(all, sighting{b.point, b.weight / total, k})
-		}
-	}
-	return all
-}
-
 // Bases returns the probability of one base, of two, and so on.
 func (a *Answer) Bases() []float64 {
 	return a.tally(a.model.prior.counts[base].most(), func(s *state) int { return len(s.spots[base]) - 1 })
@@ -67,8 +49,7 @@ func (a *Answer) Bases() []float64 {
 
 // Kernels returns the probability of each of [Kernels].
 func (a *Answer) Kernels() []float64 {
-	kernels := Kernels()
-	return a.tally(len(kernels), func(s *state) int { return slices.Index(kernels, s.shape.kernel) })
+	return a.tally(len(Kernels()), func(s *state) int { return int(s.shape.kernel) })
 }
 
 func (a *Answer) tally(kinds int, kind func(*state) int) []float64 {
@@ -227,7 +208,7 @@ func (a *Answer) Influence() []float64 {
 	}
 
 	const directions = 4
-	moved, bases := make([]float64, len(changes)), sightings(draws)
+	moved, bases := make([]float64, len(changes)), m.sightings(draws)
 	for turn := range directions {
 		direction := polar(1, float64(turn)/(2*directions))
 		along := func(b sighting) float64 { return b.x*direction.x + b.y*direction.y }

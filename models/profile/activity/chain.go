@@ -155,7 +155,7 @@ type checkpoint struct {
 func (c *chain) MarshalBinary() ([]byte, error) {
 	s := c.current
 	saved := checkpoint{
-		Warmed: int64(c.warmed), Kernel: int64(slices.Index(c.prior.kernels, s.shape.kernel)), MeanSpots: c.meanSpots,
+		Warmed: int64(c.warmed), Kernel: int64(s.shape.kernel), MeanSpots: c.meanSpots,
 		Radius: s.shape.radius, Softness: s.shape.softness, StretchX: s.shape.stretch.x, StretchY: s.shape.stretch.y, Stray: s.stray,
 	}
 	for r, spots := range s.spots {
@@ -174,13 +174,13 @@ func (c *chain) UnmarshalBinary(data []byte) error {
 	if _, err := binary.Decode(data, binary.LittleEndian, &saved); err != nil {
 		return fmt.Errorf("reading a chain's state: %w", err)
 	}
-	if uint64(saved.Kernel) >= uint64(len(c.prior.kernels)) ||
+	if !c.prior.kernels.allows(int(saved.Kernel)) ||
 		!c.prior.counts[base].allows(int(saved.Counts[base])) || !c.prior.counts[site].allows(int(saved.Counts[site])) {
 		return errors.New("the chain's state is that of another model")
 	}
 	c.warmed, c.meanSpots = int(saved.Warmed), saved.MeanSpots
 	*c.current = state{stray: saved.Stray, shape: shape{
-		kernel: c.prior.kernels[saved.Kernel], radius: saved.Radius, softness: saved.Softness, stretch: point{saved.StretchX, saved.StretchY},
+		kernel: kernel(saved.Kernel), radius: saved.Radius, softness: saved.Softness, stretch: point{saved.StretchX, saved.StretchY},
 	}}
 	for r, count := range saved.Counts {
 		for _, one := range saved.Spots[r][:count] {

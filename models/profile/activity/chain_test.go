@@ -16,13 +16,13 @@ import (
 // features are what a wrong move would be likely to bend.
 func features(s *state) map[string]float64 {
 	reach, weight := logMoments(s.spots[base], 0)
-	siteReach, siteWeight := logMoments(s.spots[site], reach.mean()-1.9)
+	siteReach, siteWeight := logMoments(s.spots[site], reach.mean()-1.5)
 	f := map[string]float64{
 		"bases": float64(reach.count), "sites": float64(siteReach.count),
 		"log range": reach.mean(), "log weight": weight.mean(), "squared log weight": weight.squares,
 		"sites' log range": siteReach.sum, "sites' squared log range": siteReach.squares, "sites' log weight": siteWeight.sum,
 		"strays": math.Log(s.stray), "stretch": s.shape.stretch.length(), "radius": s.shape.radius, "softness": s.shape.softness,
-		"kernel": float64(slices.Index(Kernels(), s.shape.kernel)),
+		"kernel": float64(s.shape.kernel),
 	}
 	for _, b := range s.spots[base] {
 		f["distance"] += math.Log(b.length()) / float64(reach.count)

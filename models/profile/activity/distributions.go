@@ -90,6 +90,8 @@ func (c count) most() int         { return c.least + len(c.logMasses) - 1 }
 func (c count) varies() bool      { return len(c.logMasses) > 1 }
 func (c count) allows(n int) bool { return n >= c.least && n <= c.most() }
 
+func (c count) logMass(n int) float64 { return c.logMasses[n-c.least] }
+
 func (c count) draw(rng *rand.Rand) int {
 	return c.least + choose(len(c.logMasses), rng.Float64(), func(i int) float64 { return math.Exp(c.logMasses[i]) })
 }

@@ -3,7 +3,6 @@ package activity
 import (
 	"math"
 	"math/rand/v2"
-	"slices"
 
 	"github.com/mcmc/mcmc/models"
 )
@@ -44,7 +43,7 @@ func newLayout(p *prior, f frame, unit string) *layout {
 		at.reach = add(most > 0, inUnit(models.Positive(name+"_range"), unit).Array(most))
 		at.weight = add(most > 0 && p.hasWeights(), models.Positive(name+"_weight").Array(most))
 	}
-	l.kernel = add(len(p.kernels) > 1, models.Integer("kernel", 1, len(p.kernels)))
+	l.kernel = add(p.kernels.varies(), models.Integer("kernel", 1, p.kernels.most()+1))
 	l.ring = add(p.hasRing(), models.Bounded("ring_radius", p.radius.lower, p.radius.upper))
 	add(p.hasRing(), models.Bounded("ring_softness", p.softness.lower, p.softness.upper))
 	l.stretch = add(p.stretches, models.Real("stretch").Array(2))
@@ -97,9 +96,9 @@ func (l *layout) decode(s *state, x []float64) {
 			s.add(role(r), l.spot(x, role(r), k))
 		}
 	}
-	s.shape, s.stray = shape{kernel: l.prior.kernels[0]}, x[l.stray]
+	s.shape, s.stray = shape{kernel: kernel(l.prior.kernels.least)}, x[l.stray]
 	if l.kernel != absent {
-		s.shape.kernel = l.prior.kernels[int(x[l.kernel])-1]
+		s.shape.kernel = kernel(x[l.kernel] - 1)
 	}
 	if l.ring != absent {
 		s.shape.radius, s.shape.softness = x[l.ring], x[l.ring+1]
@@ -134,7 +133,7 @@ func (l *layout) encode(x []float64, s *state, rng *rand.Rand) {
 			}
 		}
 	}
-	put(l.kernel, float64(slices.Index(l.prior.kernels, s.shape.kernel)+1))
+	put(l.kernel, float64(s.shape.kernel+1))
 	put(l.ring, s.shape.radius, s.shape.softness)
 	put(l.stretch, s.shape.stretch.x, s.shape.stretch.y)
 	put(l.stray, s.stray)

@@ -125,7 +125,7 @@ func (c *chain) restretch(s *state) float64 {
 }
 
 func (c *chain) reshapeRing(s *state) float64 {
-	if s.shape.kernel != Ring {
+	if s.shape.kernel != ring {
 		return declined()
 	}
 	by := c.normalPoint(c.stride(c.work.evidence / 10))

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"math"
 	"math/rand/v2"
+	"slices"
 
 	"github.com/mcmc/mcmc/internal/vec"
 )
@@ -14,18 +15,18 @@ const (
 	basePlaces bump = 1
 	// atBase is the chance that a site is at its base, as a roost is at the nest, and not a journey away.
 	atBase = 0.15
-	// stretchSD makes a kernel's long axis typically 1.5 times its short one.
-	stretchSD = 0.17
+	// stretchSD makes a kernel's long axis typically 1.25 times its short one.
+	stretchSD = 0.1
 	// One event in strayOdds + 1 is expected to be a stray. Strays follow a Cauchy kernel of length strayLength.
 	strayOdds, strayLength = 30, 4
 )
 
-// A prior is what is believed before the events' pattern is seen. Of the events it knows only their frame.
+// A prior is what is believed before the events' pattern is seen. Of the events it knows only their frame and number.
 type prior struct {
 	counts [2]count
 	// The ranges of sites are relative to the geometric mean of those of the bases.
 	logReaches, logWeights [2]*hierarchy
-	kernels                []Kernel
+	kernels                count
 	radius, softness       logUniform
 	stretches              bool
 
@@ -35,11 +36,11 @@ type prior struct {
 	logInArea float64
 }
 
-func newPrior(config Config, f frame) (*prior, error) {
+func newPrior(config Config, f frame, addresses int) (*prior, error) {
 	p := &prior{
-		logReaches: [2]*hierarchy{base: newHierarchy(gaussian{-0.7, 1}, 0.25), site: newHierarchy(gaussian{-1.9, 0.7}, 0.45)},
+		logReaches: [2]*hierarchy{base: newHierarchy(gaussian{-0.7, 1}, 0.25), site: newHierarchy(gaussian{-1.5, 0.7}, 0.45)},
 		logWeights: [2]*hierarchy{base: newHierarchy(gaussian{}, 0.5), site: newHierarchy(gaussian{0, 2}, 0.7)},
-		kernels:    Kernels(), radius: logUniform{0, 3, 0.1}, softness: logUniform{0.03, 3, 0},
+		radius:     logUniform{0, 3, 0.01}, softness: logUniform{0.03, 1, 0},
 		stretches: !config.Independent, frame: f, area: config.Area,
 	}
 	leastBases, mostBases, mostSites := 1, weighedBases, maxSites
@@ -49,10 +50,14 @@ func newPrior(config Config, f frame) (*prior, error) {
 	if config.Independent {
 		mostSites = 0
 	}
-	p.counts[base] = newCount(leastBases, mostBases, func(n float64) float64 { return 1 / (n * n) })
+	// A base shows only through several events, so a short series leaves less room for each further one.
+	further := min(0.5, float64(addresses)/float64(addresses+50))
+	p.counts[base] = newCount(leastBases, mostBases, func(n float64) float64 { return math.Pow(further, n) })
 	p.counts[site] = newCount(0, mostSites, func(n float64) float64 { return 1 / (n + 1) })
-	if config.Kernel != "" {
-		p.kernels = []Kernel{config.Kernel}
+	// The ring alone can be sharply peaked or hollow, so it counts for as much as the other three.
+	p.kernels = newCount(int(ring), int(cauchy), func(n float64) float64 { return []float64{ring: 3, normal: 1, exponential: 1, cauchy: 1}[int(n)] })
+	if only := slices.Index(Kernels(), config.Kernel); only >= 0 {
+		p.kernels = count{only, []float64{0}}
 	}
 	if p.area != nil {
 		const nodes, fewest = 1 << 16, 20
@@ -73,7 +78,7 @@ func newPrior(config Config, f frame) (*prior, error) {
 // hasWeights is false where a lone base is the only spot, whose weight is then one.
 func (p *prior) hasWeights() bool { return p.counts[base].most()+p.counts[site].most() > 1 }
 
-func (p *prior) hasRing() bool { return p.kernels[0] == Ring }
+func (p *prior) hasRing() bool { return p.kernels.allows(int(ring)) }
 
 // logDensity is the density of a state, over the logs of its ranges and weights.
 func (p *prior) logDensity(s *state, scratch *siteScratch) float64 {
@@ -86,7 +91,7 @@ func (p *prior) logDensity(s *state, scratch *siteScratch) float64 {
 }
 
 func (p *prior) logShape(s *shape) float64 {
-	total := -math.Log(float64(len(p.kernels)))
+	total := p.kernels.logMass(int(s.kernel))
 	if p.hasRing() {
 		total += p.radius.logDensity(s.radius) + p.softness.logDensity(s.softness)
 	}
@@ -116,7 +121,7 @@ func (p *prior) logSpots(s *state, scratch *siteScratch) (total float64) {
 			return math.Inf(-1)
 		}
 		reach, weight := logMoments(spots, offset)
-		total += p.counts[r].logMasses[len(spots)-p.counts[r].least] + p.logReaches[r].logDensity(reach)
+		total += p.counts[r].logMass(len(spots)) + p.logReaches[r].logDensity(reach)
 		if p.hasWeights() {
 			total += p.logWeights[r].logDensity(weight)
 		}
@@ -205,7 +210,7 @@ func (p *prior) draw(s *state, rng *rand.Rand) {
 
 // drawKernel draws all of a shape but its stretch, and leaves it to be completed.
 func (p *prior) drawKernel(s *shape, rng *rand.Rand) {
-	s.kernel = p.kernels[rng.IntN(len(p.kernels))]
+	s.kernel = kernel(p.kernels.draw(rng))
 	if p.hasRing() {
 		s.radius, s.softness = p.radius.draw(rng), p.softness.draw(rng)
 	}

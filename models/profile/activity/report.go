@@ -30,7 +30,7 @@ func (m *Model) Reported() (params []models.Param) {
 	for _, length := range []string{"decay", "softness", "d"} {
 		add(m.config.Kernel == Ring, inUnit(models.Positive(length), unit))
 	}
-	add(m.prior.counts[site].varies(), m.param("sites"))
+	add(m.prior.counts[site].varies(), models.Bounded("at_sites", 0, 1))
 	add(m.prior.stretches, models.Bounded("elongation", 1, math.Inf(1)))
 	add(true, m.param("strays"))
 	return params
@@ -70,7 +70,7 @@ func (m *Model) Report(dst, x []float64, _ *rand.Rand) {
 	reach, _ := logMoments(s.spots[base], 0)
 	decay := math.Exp(reach.mean()) * m.frame.spread / s.shape.typical
 	add(m.config.Kernel == Ring, decay, decay*s.shape.softness, decay*s.shape.radius)
-	add(m.prior.counts[site].varies(), float64(len(s.spots[site])))
+	add(m.prior.counts[site].varies(), totalWeight(s.spots[site])*s.perWeight())
 	add(m.prior.stretches, math.Exp(2*s.shape.stretch.length()))
 	add(true, s.stray)
 }

@@ -29,10 +29,20 @@ const (
 // Kernels lists the kernels.
 func Kernels() []Kernel { return []Kernel{Ring, Normal, Exponential, Cauchy} }
 
+// A kernel is an index into [Kernels].
+type kernel int
+
+const (
+	ring kernel = iota
+	normal
+	exponential
+	cauchy
+)
+
 // A shape is what the kernels of all spots have in common. Sizes are given as ranges,
 // the geometric mean distance of a spot's events, which mean the same under every kernel.
 type shape struct {
-	kernel           Kernel
+	kernel           kernel
 	radius, softness float64
 	// stretch points along the kernel's long axis, at twice its angle. Its length is half the log of the axes' ratio.
 	stretch point
@@ -47,13 +57,13 @@ func (s *shape) complete() {
 	const euler = 0.5772156649015329
 	mass := 1.0
 	switch s.kernel {
-	case Ring:
+	case ring:
 		mass, s.typical = ringMoments(s.radius, s.softness)
-	case Normal:
+	case normal:
 		s.typical = math.Sqrt2 * math.Exp(-euler/2)
-	case Exponential:
+	case exponential:
 		s.typical = math.Exp(1 - euler)
-	case Cauchy:
+	case cauchy:
 		s.typical = 2
 	}
 	s.height = 1 / (2 * math.Pi * mass)
@@ -75,17 +85,17 @@ func (s *shape) shear(p point) point {
 func (s *shape) profile(dst, u []float64) {
 	u = u[:len(dst)]
 	switch s.kernel {
-	case Ring:
+	case ring:
 		vec.Affine(dst, u, -1, 0)
 		vec.Exp(dst, dst)
 		vec.DivideByGap(dst, dst, u, s.radius, s.softness)
-	case Normal:
+	case normal:
 		vec.Cubic(dst, u, 1, 0, [4]float64{2: -0.5})
 		vec.Exp(dst, dst)
-	case Exponential:
+	case exponential:
 		vec.Affine(dst, u, -1, 0)
 		vec.Exp(dst, dst)
-	case Cauchy:
+	case cauchy:
 		vec.Cubic(u, u, 1, 0, [4]float64{0: 1, 2: 1})
 		f64.Sqrt(dst, u)
 		vec.Mul(u, u, u)
@@ -116,14 +126,14 @@ func (s *shape) draw(reach float64, rng *rand.Rand) point {
 
 func (s *shape) drawDistance(rng *rand.Rand) float64 {
 	switch s.kernel {
-	case Normal:
+	case normal:
 		return math.Sqrt(2 * rng.ExpFloat64())
-	case Cauchy:
+	case cauchy:
 		return cauchyQuantile(rng.Float64())
 	}
 	for {
 		u := rng.ExpFloat64() + rng.ExpFloat64()
-		if s.kernel == Exponential || rng.Float64()*(s.softness+math.Abs(u-s.radius)) < s.softness {
+		if s.kernel == exponential || rng.Float64()*(s.softness+math.Abs(u-s.radius)) < s.softness {
 			return u
 		}
 	}

@@ -26,7 +26,7 @@ func (m *Model) Start(dst []float64, rng *rand.Rand) error {
 // Example implements [models.Exemplar]: the fewest bases that the model allows, each at a busy place, with no sites and hardly a stray.
 func (m *Model) Example() (x []float64, isTruth bool) {
 	rng := rand.New(rand.NewPCG(0, 0))
-	s := state{shape: shape{kernel: m.prior.kernels[0], radius: 0.4, softness: 0.5}, stray: 1e-9}
+	s := state{shape: shape{kernel: kernel(m.prior.kernels.least), radius: 0.4, softness: 0.5}, stray: 1e-9}
 	for _, at := range m.anchors {
 		if !m.frame.contains(m.prior.area, at) {
 			at = m.prior.drawBasePlace(rng)

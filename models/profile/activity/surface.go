@@ -3,6 +3,7 @@ package activity
 import (
 	"cmp"
 	"math"
+	"math/rand/v2"
 	"slices"
 	"sync"
 
@@ -13,6 +14,34 @@ import (
 // doubtShare is the part of the search surface that allows for the model being wrong. It is spread
 // around the events with heavy tails, so that places which no draw came near are still ranked sensibly.
 const doubtShare = 0.02
+
+// siteIsBase is the chance that a site is a base in its own right, such as a second home, with journeys too short
+// to look like those from the others. No pattern of events could show it, so the posterior keeps the prior's chance.
+const siteIsBase = 0.25
+
+// A sighting is where one draw puts a base, with that base's share of the draw.
+type sighting struct {
+	point
+	share float64
+	draw  int
+}
+
+func (m *Model) sightings(draws []state) (all []sighting) {
+	rng := rand.New(rand.NewPCG(0, 0))
+	for k := range draws {
+		s, rest := &draws[k], 1.0
+		for _, one := range s.spots[site] {
+			if at := one.plus(s.shape.draw(one.reach/2, rng)); m.frame.contains(m.config.Area, at) {
+				share := siteIsBase * one.weight * s.perWeight()
+				all, rest = append(all, sighting{at, share, k}), rest-share
+			}
+		}
+		for _, b := range s.spots[base] {
+			all = append(all, sighting{b.point, rest * b.weight / totalWeight(s.spots[base]), k})
+		}
+	}
+	return all
+}
 
 // A blob is a part of the search surface, on the plane.
 type blob struct {
@@ -25,7 +54,7 @@ func (a *Answer) smooth() []blob {
 	const parts, nearShare, widthPerRadius = 700, 0.025, 0.6
 	var points []point
 	var shares []float64
-	for _, b := range sightings(a.draws) {
+	for _, b := range a.model.sightings(a.draws) {
 		points, shares = append(points, b.point), append(shares, b.share/float64(len(a.draws)))
 	}
 	pooled, f := cells(points, shares, 1.0/parts), a.model.frame
@@ -45,8 +74,8 @@ func (g grouping) radius(centre point, weight float64) float64 {
 	for i, p := range g.points {
 		rings[min(max(int(math.Float64bits(p.minus(centre).squared())>>shift)-lowest, 0), steps-1)] += g.weights[i]
 	}
-	ring := choose(steps, weight, func(i int) float64 { return rings[i] })
-	return math.Sqrt(math.Float64frombits(uint64(lowest+ring)<<shift | 1<<(shift-1)))
+	reached := choose(steps, weight, func(i int) float64 { return rings[i] })
+	return math.Sqrt(math.Float64frombits(uint64(lowest+reached)<<shift | 1<<(shift-1)))
 }
 
 // doubt returns bumps around the events.
@@ -130,7 +159,7 @@ func (c *blobColumns) density(p point) float64 {
 	defer c.scratch.Put(terms)
 	vec.Distances(*terms, c.x, c.y, p.x, p.y)
 	vec.Mul(*terms, *terms, c.perWidth)
-	(&shape{kernel: Normal}).profile(*terms, *terms)
+	(&shape{kernel: normal}).profile(*terms, *terms)
 	return vec.Dot(*terms, c.height)
 }
 
