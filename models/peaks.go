@@ -16,6 +16,7 @@ type Peak struct {
 
 type hill struct {
 	top, mass float64
+	highest   int
 	// joined is the higher hill that this one turned out to be part of.
 	joined *hill
 	// summit sums the height above the summit's rim, and that times x and y.
@@ -65,7 +66,7 @@ func (s Surface) Peaks() []Peak {
 			}
 		}
 		if owner == nil {
-			owner = &hill{top: z}
+			owner = &hill{top: z, highest: cell}
 			hills = append(hills, owner)
 		}
 		owners[cell] = owner
@@ -79,7 +80,12 @@ func (s Surface) Peaks() []Peak {
 	total := vec.Sum(s.Z)
 	for _, h := range hills {
 		if h.joined == nil {
-			peaks = append(peaks, Peak{h.summit[1] / h.summit[0], h.summit[2] / h.summit[0], h.mass / total})
+			peak := Peak{h.summit[1] / h.summit[0], h.summit[2] / h.summit[0], h.mass / total}
+			// The middle of a summit that curves around a hollow is no part of it.
+			if s.At(peak.X, peak.Y) < rim*h.top {
+				peak.X, peak.Y = s.X.Centre(h.highest%s.X.Cells), s.Y.Centre(h.highest/s.X.Cells)
+			}
+			peaks = append(peaks, peak)
 		}
 	}
 	slices.SortStableFunc(peaks, func(a, b Peak) int { return cmp.Compare(b.Share, a.Share) })

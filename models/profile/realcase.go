@@ -137,7 +137,8 @@ func (c *realCase) Illustrate(posterior models.Posterior, truth []float64) []mod
 	if truth != nil {
 		bases, trueDensity = pointsOf(c.BasesAt(truth)), c.Answer(certainty{posterior, truth}).NextEvent
 	}
-	decay := s.DecayFigure(survey.Decay(s.answer.Decay()), s.Distances(s.origins), nil)
+	decay := s.DecayFigure(survey.Decay(s.answer.Decay()), s.answer.Distances(), nil)
+	decay.Caption += " A cluster of events away from its base counts once."
 	return slices.Concat(s.SearchMaps(bases), s.NextMaps(trueDensity, bases), s.OriginMaps(s.origins), []models.Figure{decay, s.InfluenceFigure(s.origins.Shift)})
 }
 

@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/mcmc/mcmc/gridref"
+	"github.com/mcmc/mcmc/internal/vec"
 	"github.com/mcmc/mcmc/models"
 	"github.com/mcmc/mcmc/sampler"
 )
@@ -52,6 +53,21 @@ func TestDrawnSurfacesMatchTheGrid(t *testing.T) {
 			if totalVariation(drawn, exact[1-j]) < 0.2 {
 				t.Errorf("seed %d: %s cannot be told from the other base", seed+1, key)
 			}
+		}
+	}
+}
+
+func TestDensitiesOfEventsAndDistancesSumToOne(t *testing.T) {
+	for edge, ground := range map[Edge]models.Span{Window: {Max: 80, Cells: 200}, Plane: {Min: -250, Max: 330, Cells: 800}} {
+		m, err := New(Events{[]float64{1}, []float64{2}}, Config{Preset: Numb3rs(), Bases: 2, Edge: edge})
+		if err != nil {
+			t.Fatal(err)
+		}
+		point, distances := []float64{0.3, 4, 70, 50, 41, 9}, models.Span{Max: 300, Cells: 3000}
+		events := m.eventDensity([][]float64{point}, ground, ground).Mass()
+		decay := vec.Sum(m.distanceDensity(point, distances.Centres())) * distances.Width()
+		if math.Abs(events-1) > 1e-3 || math.Abs(decay-1) > 1e-3 {
+			t.Errorf("edge %d: events sum to %g, and distances to %g", edge, events, decay)
 		}
 	}
 }

@@ -222,35 +222,3 @@ func (a *Answer) Extent(share float64) (minX, minY, maxX, maxY float64) {
 	}
 	return -edge(point{-1, 0}), -edge(point{0, -1}), edge(point{1, 0}), edge(point{0, 1})
 }
-
-// NextEvent returns the density of the next event at a new address, were it seen wherever it fell.
-func (a *Answer) NextEvent(x, y models.Span) models.Surface {
-	surface, f, draws := models.NewSurface(x, y), a.model.frame, evenly(a.draws, 200)
-	vector := func() []float64 { return make([]float64, x.Cells) }
-	roundX, roundY, u, profile := vector(), vector(), vector(), vector()
-	// A spot narrower than a cell would fall between the cells' centres.
-	leastReach := 0.7 * max(x.Width(), y.Width()) / f.spread
-	perDraw := a.model.places.perArea / float64(len(draws))
-	strays := 0.0
-	for k := range draws {
-		s := &draws[k]
-		strays += s.stray * perDraw
-		for j := range y.Cells {
-			for i := range roundX {
-				p := s.shape.round(f.fromPlane(point{x.Centre(i), y.Centre(j)}))
-				roundX[i], roundY[i] = p.x, p.y
-			}
-			for n := range s.count() {
-				from := s.at(n)
-				height := s.shape.row(profile, u, roundX, roundY, from.point, max(from.reach, leastReach))
-				vec.AddScaled(surface.Row(j), profile, height*from.weight*s.perWeight()*perDraw)
-			}
-		}
-	}
-	for j := range y.Cells {
-		for i := range x.Cells {
-			surface.Row(j)[i] += strays * strayDensity(f.fromPlane(point{x.Centre(i), y.Centre(j)}))
-		}
-	}
-	return surface
-}

@@ -7,7 +7,6 @@ import (
 
 	"github.com/mcmc/mcmc/internal/format"
 	"github.com/mcmc/mcmc/internal/geo"
-	"github.com/mcmc/mcmc/internal/vec"
 	"github.com/mcmc/mcmc/models"
 )
 
@@ -66,8 +65,8 @@ func (s *Survey) TellSearch(f *models.Findings) {
 // TellNext adds where another event is likely.
 func (s *Survey) TellNext(f *models.Findings) {
 	next := s.next()
-	top := slices.Index(next.Z, vec.Max(next.Z))
-	sentence := "The next event is most likely around " + s.Frame.Place(next.X.Centre(top%next.X.Cells), next.Y.Centre(top/next.X.Cells), next.resolution())
+	top := next.Peaks()[0]
+	sentence := "The next event is most likely around " + s.Frame.Place(top.X, top.Y, 2*next.resolution())
 	regions := next.regions(inner, outer)
 	if len(regions) > 0 {
 		sentence += ", with an even chance of falling in the likeliest " + s.Frame.Area(regions[0].Area)

@@ -3,7 +3,6 @@ package survey
 import (
 	"cmp"
 	"fmt"
-	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -46,15 +45,6 @@ func (s *Survey) EventTable(o Origins) models.Table {
 func (s *Survey) Fragility(o Origins) string {
 	most := slices.Index(o.Shift, vec.Max(o.Shift))
 	return fmt.Sprintf("Leaving out any one event moves the answer by at most %s (%s).", s.Frame.Length(o.Shift[most]), s.eventName(most))
-}
-
-// Distances returns how far each event lies from its peak.
-func (s *Survey) Distances(o Origins) (distances []float64) {
-	peaks := s.peaks()
-	for i, peak := range o.Peak {
-		distances = append(distances, math.Hypot(s.Events.X[i]-peaks[peak].X, s.Events.Y[i]-peaks[peak].Y))
-	}
-	return distances
 }
 
 // OriginMaps returns the map of the peak that each event belongs to, unless they all belong to one.
