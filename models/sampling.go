@@ -88,6 +88,17 @@ type Adaptation struct {
 	InverseMetric [][]float64
 }
 
+// Diagonal returns the diagonal of the inverse metric.
+func (a *Adaptation) Diagonal() (diagonal []float64) {
+	if len(a.InverseMetric) == 1 {
+		return a.InverseMetric[0]
+	}
+	for i, row := range a.InverseMetric {
+		diagonal = append(diagonal, row[i])
+	}
+	return diagonal
+}
+
 // A Reporter shows users other quantities than the coordinates that it is sampled in: a choice
 // of them, functions of them, or draws that depend on them. Summaries and verdicts are of these.
 type Reporter interface {

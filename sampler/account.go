@@ -65,18 +65,9 @@ func joinAdaptations(a, b *models.Adaptation) *models.Adaptation {
 	if a == nil || b == nil {
 		return cmp.Or(a, b)
 	}
-	diagonal := func(rows [][]float64) (d []float64) {
-		if len(rows) == 1 {
-			return rows[0]
-		}
-		for i, row := range rows {
-			d = append(d, row[i])
-		}
-		return d
-	}
 	return &models.Adaptation{
 		StepSize: min(a.StepSize, b.StepSize), MaxDepth: max(a.MaxDepth, b.MaxDepth),
-		InverseMetric: [][]float64{slices.Concat(diagonal(a.InverseMetric), diagonal(b.InverseMetric))},
+		InverseMetric: [][]float64{slices.Concat(a.Diagonal(), b.Diagonal())},
 	}
 }
 

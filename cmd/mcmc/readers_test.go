@@ -6,11 +6,8 @@ import (
 	"math"
 	"os/exec"
 	"path/filepath"
-	"slices"
 	"strings"
 	"testing"
-
-	"github.com/mcmc/mcmc/sampler"
 )
 
 // A reading is what mcmc and the scripts in testdata/draws all say of some draws.
@@ -51,9 +48,6 @@ func TestOtherToolsReadTheDraws(t *testing.T) {
 				t.Skip("it is not installed")
 			}
 			for _, flags := range []string{"--sampler auto --thin 2", "--sampler nuts"} {
-				if strings.Contains(flags, "nuts") && !slices.Contains(sampler.Methods(), sampler.NUTS) {
-					continue
-				}
 				dir := t.TempDir()
 				var stdout, stderr bytes.Buffer
 				if status := execute(t.Context(), append(strings.Fields("run profile --draws 500 --json "+flags), "--out", dir), &stdout, &stderr); status != exitDone && status != exitUntrusted {

@@ -42,25 +42,21 @@ func (h Header) Size(draws int) int64 {
 func (h Header) Text() []byte {
 	text := fmt.Appendf(nil, "# model = %s\n# method = sample\n"+countKey+countFormat+"\n# num_warmup = %d\n# save_warmup = 0\n# thin = %d\n",
 		safeName(h.Model), 0, h.Warmup, max(h.Thin, 1))
-	a, metric, heading := h.Adaptation, "diag_e", "Diagonal elements"
+	a := h.Adaptation
 	if a == nil {
 		text = fmt.Appendf(text, "# algorithm = %s\n", safeName(h.Algorithm))
 	} else {
-		if len(a.InverseMetric) > 1 {
-			metric, heading = "dense_e", "Elements"
-		}
-		text = fmt.Appendf(text, "# algorithm = hmc\n# engine = nuts\n# max_depth = %d\n# metric = %s\n", a.MaxDepth, metric)
+		// Each chain chooses the form of its metric, but CmdStanPy needs one form for all.
+		text = fmt.Appendf(text, "# algorithm = hmc\n# engine = nuts\n# max_depth = %d\n# metric = diag_e\n", a.MaxDepth)
 	}
 	text = fmt.Appendf(text, "# id = %d\n# seed = %d\n%s\n", h.Chain, h.Seed, strings.Join(slices.Concat(h.Statistics, h.quantities()), ","))
 	if a != nil {
-		text = fmt.Appendf(text, "# Adaptation terminated\n# Step size = %v\n# %s of inverse mass matrix:\n", a.StepSize, heading)
-		for _, row := range a.InverseMetric {
-			separator := "# "
-			for _, x := range row {
-				text, separator = appendFloat(append(text, separator...), x), ", "
-			}
-			text = append(text, '\n')
+		text = fmt.Appendf(text, "# Adaptation terminated\n# Step size = %v\n# Diagonal elements of inverse mass matrix:\n", a.StepSize)
+		separator := "# "
+		for _, x := range a.Diagonal() {
+			text, separator = appendFloat(append(text, separator...), x), ", "
 		}
+		text = append(text, '\n')
 	}
 	return append(text, trailer...)
 }

@@ -69,10 +69,8 @@ func TestFileFormat(t *testing.T) {
 }
 
 func TestNUTSFormat(t *testing.T) {
-	for want, metric := range map[string][][]float64{
-		"diag_e\n# id = 0\n# seed = 0\nlp__,x\n# Adaptation terminated\n# Step size = 0.5\n# Diagonal elements of inverse mass matrix:\n# 1, 2\n": {{1, 2}},
-		"dense_e\n# id = 0\n# seed = 0\nlp__,x\n# Adaptation terminated\n# Step size = 0.5\n# Elements of inverse mass matrix:\n# 2, 1\n# 1, 3\n": {{2, 1}, {1, 3}},
-	} {
+	const want = "diag_e\n# id = 0\n# seed = 0\nlp__,x\n# Adaptation terminated\n# Step size = 0.5\n# Diagonal elements of inverse mass matrix:\n# 2, 3\n"
+	for _, metric := range [][][]float64{{{2, 3}}, {{2, 1}, {1, 3}}} {
 		w, file := newWriter(t, Header{Names: []string{"x"}, Adaptation: &models.Adaptation{StepSize: 0.5, MaxDepth: 10, InverseMetric: metric}})
 		must(t, errors.Join(w.Write([]float64{0, 1}, nil), w.Close()))
 		if got := textOf(t, file.Name()); !strings.HasSuffix(got, "hmc\n# engine = nuts\n# max_depth = 10\n# metric = "+want+"0,1\n#\n#\n") {
