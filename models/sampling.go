@@ -99,6 +99,18 @@ func (a *Adaptation) Diagonal() (diagonal []float64) {
 	return diagonal
 }
 
+// A Mixture may have parts that trade labels, so that bridge sampling cannot estimate its evidence.
+type Mixture interface {
+	// Exchangeable reports whether it has.
+	Exchangeable() bool
+}
+
+// Exchangeable reports whether any model is a [Mixture] whose parts trade labels.
+func Exchangeable(m Model) bool {
+	mixture, ok := m.(Mixture)
+	return ok && mixture.Exchangeable()
+}
+
 // A Reporter shows users other quantities than the coordinates that it is sampled in: a choice
 // of them, functions of them, or draws that depend on them. Summaries and verdicts are of these.
 type Reporter interface {

@@ -24,7 +24,11 @@ type reading struct {
 }
 
 // slack is how far elpd_loo, and tail ESS as a share, may differ by more than rounding.
-type slack struct{ loo, tail float64 }
+type slack struct {
+	loo, tail float64
+	// unmixedESS leaves out the ESS of a quantity whose chains have not mixed.
+	unmixedESS bool
+}
 
 // TestOtherToolsReadTheDraws needs python with ArviZ and CmdStanPy, and Rscript with posterior and loo, on PATH.
 func TestOtherToolsReadTheDraws(t *testing.T) {
@@ -38,8 +42,8 @@ func TestOtherToolsReadTheDraws(t *testing.T) {
 	}{
 		// ArviZ is told to take the draws as independent in LOO.
 		"ArviZ": {[]string{"python", "-c", "import importlib.util as u; assert u.find_spec('arviz')"}, []string{"python", scripts + "read.py", "arviz"}, slack{loo: 0.02}},
-		// CmdStan has no LOO, and its tail ESS departs from that of the other two where draws tie at a quantile.
-		"CmdStanPy": {[]string{"python", "-c", "import cmdstanpy; cmdstanpy.cmdstan_path()"}, []string{"python", scripts + "read.py", "cmdstanpy"}, slack{math.Inf(1), 0.1}},
+		// CmdStan has no LOO, and its ESS departs from that of the other two where draws tie at a quantile or chains have not mixed.
+		"CmdStanPy": {[]string{"python", "-c", "import cmdstanpy; cmdstanpy.cmdstan_path()"}, []string{"python", scripts + "read.py", "cmdstanpy"}, slack{math.Inf(1), 0.1, true}},
 		"posterior": {[]string{"Rscript", "-e", "find.package(c('posterior', 'loo', 'jsonlite'))"}, []string{"Rscript", scripts + "read.R"}, slack{}},
 	}
 	for name, reader := range readers {
@@ -76,6 +80,9 @@ func agree(t *testing.T, what string, ours, theirs reading, allowed slack) {
 	for _, p := range ours.Parameters {
 		differs := math.Inf(1)
 		for _, q := range theirs.Parameters {
+			if allowed.unmixedESS && p.RHat > 1.01 {
+				q.Bulk, q.Tail = p.Bulk, p.Tail
+			}
 			if p.Name == q.Name {
 				differs = max(math.Abs(p.Mean/q.Mean-1), math.Abs(p.SD/q.SD-1), math.Abs(p.RHat/q.RHat-1), math.Abs(p.Bulk/q.Bulk-1), math.Abs(p.Tail/q.Tail-1)-allowed.tail)
 			}

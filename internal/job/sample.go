@@ -12,6 +12,7 @@ import (
 	"github.com/mcmc/mcmc/internal/format"
 	"github.com/mcmc/mcmc/internal/report"
 	"github.com/mcmc/mcmc/internal/runfolder"
+	"github.com/mcmc/mcmc/models"
 	"github.com/mcmc/mcmc/sampler"
 )
 
@@ -98,8 +99,10 @@ func (s Sampling) interpret(ctx context.Context, p Problem, result *sampler.Resu
 		if logLik, err := result.LogLik(); err == nil {
 			sc.predict(ctx, logLik)
 		}
-		if evidence, se, err := result.LogEvidence(ctx); !errors.Is(err, sampler.ErrTooManyParameters) && sc.succeeded("log evidence", err) {
-			sc.evidence = &gridref.Estimate{Value: evidence, Error: se}
+		if !models.Exchangeable(p.Model) {
+			if evidence, se, err := result.LogEvidence(ctx); !errors.Is(err, sampler.ErrTooManyParameters) && sc.succeeded("log evidence", err) {
+				sc.evidence = &gridref.Estimate{Value: evidence, Error: se}
+			}
 		}
 		if s.WBIC {
 			quiet := s.options()
