@@ -8,6 +8,7 @@ import (
 
 	"github.com/pelletier/go-toml/v2"
 	"github.com/pelletier/go-toml/v2/unstable"
+	"github.com/mcmc/mcmc/internal/table"
 	"github.com/mcmc/mcmc/models"
 )
 
@@ -18,10 +19,16 @@ type document models.File
 
 // decode fills the struct that into points to, and refuses keys that it lacks.
 func decode(file models.File, into any) (document, error) {
-	doc := document{file.Name, bytes.TrimPrefix(file.Content, []byte("\uFEFF"))}
-	if len(doc.Content) > maxDocumentBytes {
+	doc := document{Name: file.Name}
+	if len(file.Content) > maxDocumentBytes {
 		return doc, fmt.Errorf("%s: the file is larger than the limit of %d MB", doc.Name, maxDocumentBytes>>20)
 	}
+	text, ok := table.Decode(file.Content)
+	if !ok {
+		return doc, fmt.Errorf("%s: the file is not text; save it as UTF-8", doc.Name)
+	}
+	// Text copied from a web page has spaces that TOML does not know.
+	doc.Content = bytes.ReplaceAll(text, []byte("\u00A0"), []byte(" "))
 	err := toml.NewDecoder(bytes.NewReader(doc.Content)).DisallowUnknownFields().Decode(into)
 	if err == nil {
 		return doc, nil

@@ -82,6 +82,7 @@ func TestTheSameProblemWrittenOtherWays(t *testing.T) {
 	for name, m := range map[string]*model{
 		"template":     mustBuild(t, template),
 		"from Notepad": mustBuild(t, "\uFEFF"+strings.ReplaceAll(template, "\n", "\r\n")),
+		"from a page":  mustBuild(t, strings.ReplaceAll(template, " = ", "\u00A0= ")),
 		"unsorted":     mustBuild(t, edit(template, "[0, 10],\n  [20, 100]", "[20, 100], [0.0, 1e1]")),
 		"bare numbers": mustBuild(t, "", "10000\n1000\n2000\n2500\n3000\n"),
 		"spreadsheet":  mustBuild(t, "", "id;PAYMENT\n1;3000,0\n2;2000,0\n3;1000,0\n4;10000,0\n5;2500,0\n"),
