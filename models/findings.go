@@ -102,8 +102,10 @@ type Heat struct {
 	Root bool
 	// Regions are outlined: for each share, the smallest region that holds that share of the mass.
 	Regions []float64
-	// Outside is the share of the mass that lies beyond the surface's rectangle.
-	Outside float64
+	// Levels, if given, are where to outline the regions, as when the surface leaves out some of the mass.
+	Levels []float64
+	// Details are finer surfaces of parts of this one.
+	Details []Surface
 }
 
 // A Layer is one set of marks in a figure.

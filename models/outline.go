@@ -1,6 +1,9 @@
 package models
 
-import "math"
+import (
+	"math"
+	"slices"
+)
 
 // A cell is a place on a surface's grid, or a step from one to its neighbour.
 type cell struct{ i, j int }
@@ -12,7 +15,19 @@ type border struct{ inside, outward cell }
 
 // Outlines returns closed curves around all that stands at a level or above, anticlockwise but for
 // those around holes. They pass between the centres of cells where the interpolated surface meets the level.
-func (s Surface) Outlines(level float64) []Curve {
+// Details are finer surfaces of parts of s, which give the curves that they hold whole.
+func (s Surface) Outlines(level float64, details ...Surface) []Curve {
+	curves := s.outlines(level)
+	for _, detail := range details {
+		if s.Covers(detail.X.Centre(detail.X.Cells/2), detail.Y.Centre(detail.Y.Cells/2)) && detail.Rim() < level {
+			curves = slices.DeleteFunc(curves, func(c Curve) bool { return detail.Covers(c.X[0], c.Y[0]) })
+			curves = append(curves, detail.outlines(level)...)
+		}
+	}
+	return curves
+}
+
+func (s Surface) outlines(level float64) []Curve {
 	height := func(c cell) float64 {
 		if c.i < 0 || c.i >= s.X.Cells || c.j < 0 || c.j >= s.Y.Cells {
 			return math.NaN()

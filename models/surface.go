@@ -66,6 +66,20 @@ func (s Surface) CellArea() float64 { return s.X.Width() * s.Y.Width() }
 // Mass returns the surface's integral.
 func (s Surface) Mass() float64 { return vec.Sum(s.Z) * s.CellArea() }
 
+// Covers reports whether (x, y) lies in the rectangle.
+func (s Surface) Covers(x, y float64) bool {
+	return x >= s.X.Min && x <= s.X.Max && y >= s.Y.Min && y <= s.Y.Max
+}
+
+// Rim returns the highest density along the rectangle's sides.
+func (s Surface) Rim() float64 {
+	rim := max(vec.Max(s.Row(0)), vec.Max(s.Row(s.Y.Cells-1)))
+	for j := range s.Y.Cells {
+		rim = max(rim, s.Row(j)[0], s.Row(j)[s.X.Cells-1])
+	}
+	return rim
+}
+
 // At returns the density of the cell that holds (x, y), and zero outside the rectangle.
 func (s Surface) At(x, y float64) float64 {
 	i, insideX := s.X.Cell(x)
@@ -78,7 +92,7 @@ func (s Surface) At(x, y float64) float64 {
 
 // Between is like At, but interpolates between the centres of cells.
 func (s Surface) Between(x, y float64) float64 {
-	if !(x >= s.X.Min && x <= s.X.Max && y >= s.Y.Min && y <= s.Y.Max) {
+	if !s.Covers(x, y) {
 		return 0
 	}
 	left, right, across := s.X.neighbours(x)

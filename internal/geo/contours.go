@@ -33,18 +33,22 @@ type multiPolygon struct {
 }
 
 // Contours returns regions of a surface on the frame's plane as GeoJSON in the user's coordinates:
-// a MultiPolygon for each, cut at the antimeridian.
-func (f Frame) Contours(s models.Surface, regions []Region) ([]byte, error) {
+// a MultiPolygon for each, cut at the antimeridian. Details are finer surfaces of parts of s.
+func (f Frame) Contours(s models.Surface, regions []Region, details ...models.Surface) ([]byte, error) {
 	document := collection{Type: "FeatureCollection"}
 	if f.EPSG != 0 {
 		document.CRS = fmt.Appendf(nil, `{"type":"name","properties":{"name":"urn:ogc:def:crs:EPSG::%d"}}`, f.EPSG)
 	}
-	sides, decimals := f.sides(f.raster(s)), f.decimals(min(s.X.Width(), s.Y.Width())/1e4)
+	sides, decimals := f.sides(f.raster(s)), f.decimals(min(s.X.Width(), s.Y.Width())/1e5)
+	var finer []models.Surface
+	for _, detail := range details {
+		finer = append(finer, f.sides(f.raster(detail))...)
+	}
 	_, factor := f.Scale()
 	for _, region := range regions {
 		geometry := multiPolygon{"MultiPolygon", [][][][2]float64{}}
 		for _, side := range sides {
-			for _, polygon := range nested(side.Outlines(region.Level)) {
+			for _, polygon := range nested(side.Outlines(region.Level, finer...)) {
 				geometry.Coordinates = append(geometry.Coordinates, polygon.coordinates(decimals))
 			}
 		}

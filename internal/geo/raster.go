@@ -24,7 +24,7 @@ func (f Frame) raster(s models.Surface) models.Surface {
 	// Cells half as wide lose next to nothing to interpolation.
 	lon, lat := spanOf(border.X, 2*s.X.Cells), spanOf(border.Y, 2*s.Y.Cells)
 	for _, pole := range []float64{-90, 90} {
-		if x, y := f.ToPlane(0, pole); x >= s.X.Min && x <= s.X.Max && y >= s.Y.Min && y <= s.Y.Max {
+		if s.Covers(f.ToPlane(0, pole)) {
 			lon, lat.Min, lat.Max = models.Span{Min: -180, Max: 180, Cells: 3 * (s.X.Cells + s.Y.Cells)}, min(lat.Min, pole), max(lat.Max, pole)
 		}
 	}

@@ -43,6 +43,7 @@ func newRamp() (ramp, error) {
 // A heat is a surface ready to be shown in colour.
 type heat struct {
 	models.Surface
+	details []models.Surface
 	ramp    ramp
 	label   string
 	regions []region
@@ -72,6 +73,9 @@ func newHeat(spec *models.Heat, colours ramp) *heat {
 		}
 	}
 	peak := slices.Max(h.Z)
+	for _, detail := range spec.Details {
+		h.details, peak = append(h.details, detail), max(peak, slices.Max(detail.Z))
+	}
 	h.bar.extent = extent{min(0, slices.Min(h.Z)), peak}
 	if spec.Max > 0 && finite(spec.Max) {
 		h.bar.high, h.overflows = spec.Max, peak > spec.Max
@@ -85,19 +89,28 @@ func newHeat(spec *models.Heat, colours ramp) *heat {
 	dashes := [][]vg.Length{nil, {5, 3}, {1.5, 2.5}}
 	for i, share := range slices.Sorted(slices.Values(spec.Regions)) {
 		line := draw.LineStyle{Color: ink, Width: 1.1, Dashes: dashes[i%len(dashes)]}
-		h.regions = append(h.regions, region{share, h.Outlines(h.Level(share / (1 - spec.Outside))), line})
+		level := element(spec.Levels, slices.Index(spec.Regions, share))
+		if math.IsNaN(level) {
+			level = h.Level(share)
+		}
+		h.regions = append(h.regions, region{share, h.Outlines(level, h.details...), line})
 	}
 	return h
 }
 
+// surfaces lists what to paint, from the bottom up.
+func (h *heat) surfaces() []models.Surface { return append([]models.Surface{h.Surface}, h.details...) }
+
 func (h *heat) paint(s *sheet, x, y axis) {
-	left, right := x.covered(h.X)
-	bottom, top := y.covered(h.Y)
-	if left < right && bottom < top {
-		columns := x.samples(h.X, left, right, s.smooths)
-		rows := y.samples(h.Y, bottom, top, s.smooths)
-		slices.Reverse(rows)
-		s.DrawImage(vg.Rectangle{Min: vg.Point{X: left, Y: bottom}, Max: vg.Point{X: right, Y: top}}, h.image(columns, rows))
+	for _, surface := range h.surfaces() {
+		left, right := x.covered(surface.X)
+		bottom, top := y.covered(surface.Y)
+		if left < right && bottom < top {
+			columns := x.samples(surface.X, left, right, s.smooths)
+			rows := y.samples(surface.Y, bottom, top, s.smooths)
+			slices.Reverse(rows)
+			s.DrawImage(vg.Rectangle{Min: vg.Point{X: left, Y: bottom}, Max: vg.Point{X: right, Y: top}}, h.image(surface, columns, rows))
+		}
 	}
 	for _, r := range h.regions {
 		var lines [][]vg.Point
@@ -166,13 +179,13 @@ func (h *heat) shade(z float64) float64 {
 	return share
 }
 
-func (h *heat) image(columns, rows []sample) *image.Paletted {
+func (h *heat) image(surface models.Surface, columns, rows []sample) *image.Paletted {
 	img := image.NewPaletted(image.Rect(0, 0, len(columns), len(rows)), h.ramp)
 	darkest := float64(len(h.ramp) - 1)
-	shades := make([]float64, h.X.Cells)
+	shades := make([]float64, surface.X.Cells)
 	for j, row := range rows {
-		next := h.Row(row.next)
-		for i, z := range h.Row(row.cell) {
+		next := surface.Row(row.next)
+		for i, z := range surface.Row(row.cell) {
 			shades[i] = h.shade(z+row.share*(next[i]-z)) * darkest
 		}
 		line := img.Pix[j*img.Stride:]

@@ -26,15 +26,19 @@ type Scene struct {
 
 // A SceneHeat is a surface and its colour bar.
 type SceneHeat struct {
-	// PNG has a pixel for each cell, and covers Box, which is given as a Scene's View is.
-	PNG []byte
-	Box [4]float64
-
+	// Images lie one over another, the finest last.
+	Images  []SceneImage
 	Label   string
 	Colours []string
 	// Ticks stand along the bar at Places from 0 to 1.
 	Ticks  []string
 	Places []float64
+}
+
+// A SceneImage has a pixel for each cell of a surface, and covers a box that is given as a Scene's View is.
+type SceneImage struct {
+	PNG []byte
+	Box [4]float64
 }
 
 // A SceneMark is a set of lines or of dots that look alike.
@@ -111,7 +115,7 @@ func css(c color.Color) string {
 }
 
 func (h *heat) scene() (*SceneHeat, error) {
-	scene := &SceneHeat{Box: [4]float64{h.X.Min, h.Y.Min, h.X.Max, h.Y.Max}, Label: h.label}
+	scene := &SceneHeat{Label: h.label}
 	for i := 0; i < len(h.ramp); i += 15 {
 		scene.Colours = append(scene.Colours, css(h.ramp[i]))
 	}
@@ -125,10 +129,14 @@ func (h *heat) scene() (*SceneHeat, error) {
 		}
 		return samples
 	}
-	rows := each(h.Y)
-	slices.Reverse(rows)
-	var out bytes.Buffer
-	err := png.Encode(&out, h.image(each(h.X), rows))
-	scene.PNG = out.Bytes()
-	return scene, err
+	for _, s := range h.surfaces() {
+		rows := each(s.Y)
+		slices.Reverse(rows)
+		var out bytes.Buffer
+		if err := png.Encode(&out, h.image(s, each(s.X), rows)); err != nil {
+			return nil, err
+		}
+		scene.Images = append(scene.Images, SceneImage{out.Bytes(), [4]float64{s.X.Min, s.Y.Min, s.X.Max, s.Y.Max}})
+	}
+	return scene, nil
 }

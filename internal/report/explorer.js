@@ -119,7 +119,8 @@ class Explorer {
     this.marks = this.scene.Marks ?? [];
     this.canvas = this.find(".viewport canvas");
     this.projection = this.scene.Earth && lambert(this.scene.Lon, this.scene.Lat);
-    this.heat = this.scene.Heat && Object.assign(new Image(), { onload: () => this.draw(), src: "data:image/png;base64," + this.scene.Heat.PNG });
+    this.images = (this.scene.Heat?.Images ?? []).map(({ Box, PNG }) =>
+      Object.assign(new Image(), { box: Box, onload: () => this.draw(), src: "data:image/png;base64," + PNG }));
     root.hidden = false;
     this.explain();
     this.listen();
@@ -157,7 +158,7 @@ class Explorer {
   // magnify keeps one point of the screen where it is.
   magnify(factor, across = this.width / 2, down = this.height / 2) {
     const fixed = this.toData(across, down);
-    this.zoom = Math.max(this.firstZoom / 256, Math.min(this.firstZoom * 1024, this.zoom * factor));
+    this.zoom = Math.max(this.firstZoom / 256, Math.min(this.firstZoom * 4096, this.zoom * factor));
     const moved = this.toScreen(...fixed);
     this.pan(across - moved[0], down - moved[1]);
   }
@@ -166,9 +167,9 @@ class Explorer {
     const pen = penFor(this.canvas, this.width, this.height);
     pen.fillStyle = "#fff";
     pen.fillRect(0, 0, this.width, this.height);
-    if (this.heat?.complete) {
-      const box = this.scene.Heat.Box, [left, top] = this.toScreen(box[0], box[3]), [right, bottom] = this.toScreen(box[2], box[1]);
-      pen.drawImage(this.heat, left, top, right - left, bottom - top);
+    for (const image of this.images.filter((image) => image.complete)) {
+      const [left, top] = this.toScreen(image.box[0], image.box[3]), [right, bottom] = this.toScreen(image.box[2], image.box[1]);
+      pen.drawImage(image, left, top, right - left, bottom - top);
     }
     if (this.streets) {
       // In pale grey, streets darken the colours without changing their hue.

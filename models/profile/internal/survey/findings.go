@@ -65,7 +65,7 @@ func (s *Survey) TellSearch(f *models.Findings) {
 // TellNext adds where another event is likely.
 func (s *Survey) TellNext(f *models.Findings) {
 	next := s.next()
-	top := next.Peaks()[0]
+	top := next.peaks(0, 1)[0]
 	sentence := "The next event is most likely around " + s.Frame.Place(top.X, top.Y, 2*next.resolution())
 	regions := next.regions(inner, outer)
 	if len(regions) > 0 {

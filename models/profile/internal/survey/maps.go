@@ -16,11 +16,11 @@ import (
 // mostNamed is how many candidates have their names on a map.
 const mostNamed = 8
 
-// SearchMaps returns the map of where to search, and a closer one if its regions are small.
+// SearchMaps returns the map of where to search, and closer ones if its regions are small.
 // Truth holds the bases that the events were simulated from, if any.
 func (s *Survey) SearchMaps(truth geo.Points) []models.Figure {
 	search := s.search()
-	regions := search.extent()
+	regions := search.extent(search.Surface)
 	draw := func(view box) models.Figure {
 		figure := s.draw(search, view, "a base", search)
 		if peaks := s.Peaks(); peaks.Len() > 1 && s.candidates.Len() == 0 {
@@ -36,19 +36,32 @@ func (s *Survey) SearchMaps(truth geo.Points) []models.Figure {
 	whole.Ground = &models.Ground{Unit: unit, Scale: scale, Earth: s.Frame.Geographic, Lon: s.Frame.Lon, Lat: s.Frame.Lat}
 	whole.Caption = "Darker ground is likelier to hold a base. Each outline is the smallest region with that share of the probability. " +
 		s.beyond(view) + Caution
-	if !(regions.size() > 0 && regions.size() < view.size()/5) {
-		return []models.Figure{whole}
+	figures, closer := []models.Figure{whole}, []box{regions.padded(0.3)}
+	if len(search.details) > 1 {
+		closer = nil
+		for _, detail := range search.details[:min(len(search.details), 4)] {
+			part := search.extent(detail).padded(0.3)
+			if !(part.size() > 0) {
+				part = box{detail.X.Min, detail.Y.Min, detail.X.Max, detail.Y.Max}
+			}
+			closer = append(closer, part)
+		}
 	}
-	closer := draw(regions.padded(0.3))
-	closer.Key, closer.Title, closer.Caption = "search-close", "Where to search, close up", "The same surface, around its 90% region."
-	return []models.Figure{whole, closer}
+	for _, part := range closer {
+		if part.size() > 0 && part.size() < view.size()/3 {
+			figure := draw(part)
+			figure.Key, figure.Title, figure.Caption = "search-close", "Where to search, close up", "The same surface, at a larger scale."
+			figures = append(figures, figure)
+		}
+	}
+	return figures
 }
 
 // BaseMap returns the map of one base's density, without a key or any text.
 func (c *Case) BaseMap(surface models.Surface, truth geo.Points) models.Figure {
 	r := newRelief(surface)
-	view := c.view(r.extent())
-	if regions := r.extent().union(around(truth)); regions.size() < view.size()/5 {
+	view := c.view(r.extent(surface))
+	if regions := r.extent(surface).union(around(truth)); regions.size() < view.size()/5 {
 		view = regions.padded(0.5)
 	}
 	figure := c.draw(r, view, "the base", r)
@@ -60,18 +73,19 @@ func (c *Case) BaseMap(surface models.Surface, truth geo.Points) models.Figure {
 // and bases, and adds their map in the same colours.
 func (s *Survey) NextMaps(density func(x, y models.Span) models.Surface, truth geo.Points) []models.Figure {
 	next := s.next()
-	view := s.view(next.extent())
+	view := s.view(next.extent(next.Surface))
 	predicted := s.draw(next, view, "the next event", next)
 	predicted.Key, predicted.Title = "next-event", "Where the next event is likely"
 	predicted.Caption = "This allows for all that is unknown about the bases, so it is broader than the pattern around any one of them."
 	if density == nil {
 		return []models.Figure{predicted}
 	}
-	actual := s.draw(newRelief(density(next.X, next.Y)), view, "an event", next)
+	exact := newRelief(density(next.X, next.Y)).sharpened(density)
+	actual := s.draw(exact, view, "an event", next)
 	actual.Key, actual.Title = "true-density", "The density that the events were simulated from"
 	actual.Caption = "Its colours are those of the prediction, which should be a blurred form of it."
 	actual.Layers = append(actual.Layers, truthLayers(truth)...)
-	predicted.Heat.Max = max(vec.Max(predicted.Heat.Surface.Z), vec.Max(actual.Heat.Surface.Z))
+	predicted.Heat.Max = max(next.top(), exact.top()) * vec.Max(predicted.Heat.Surface.Z) / vec.Max(next.Z)
 	actual.Heat.Max, actual.Heat.Root = predicted.Heat.Max, predicted.Heat.Root
 	return []models.Figure{predicted, actual}
 }
@@ -124,12 +138,8 @@ func (c *Case) beyond(view box) string {
 
 // draw returns the map of a density, with the events and any borders. Its unit is one that suits like.
 func (c *Case) draw(r relief, view box, subject string, like relief) models.Figure {
-	figure := models.Figure{Map: true, Heat: c.heat(r, subject, vec.Max(like.Z))}
+	figure := models.Figure{Map: true, Heat: c.heat(r, subject, like.top())}
 	figure.X, figure.Y = c.axes(view)
-	for _, region := range r.regions(inner, outer) {
-		figure.Heat.Regions = append(figure.Heat.Regions, region.Probability)
-		figure.Heat.Root = region.Level < vec.Max(r.Z)/30
-	}
 	figure.Layers = []models.Layer{
 		border("Edge of the area", models.Series, c.Area, view), border("Window", models.Reference, c.Window, view),
 		{Label: "Events", Mark: models.Dots, Role: models.Data, X: c.Events.X, Y: c.Events.Y},
@@ -145,9 +155,21 @@ func (c *Case) heat(r relief, subject string, peak float64) *models.Heat {
 	if peak < 0.01 || peak >= 100 {
 		area = math.Pow(100, -math.Floor(math.Log10(10*peak)/2))
 	}
-	percent := models.NewSurface(r.X, r.Y)
-	vec.Affine(percent.Z, r.Z, 100*area/(factor*factor), 0)
-	return &models.Heat{Surface: percent, Outside: 1 - r.mass, Label: fmt.Sprintf("Probability of %s (%% per %s)", subject, c.areaName(area))}
+	scale := 100 * area / (factor * factor)
+	scaled := func(s models.Surface) models.Surface {
+		percent := models.NewSurface(s.X, s.Y)
+		vec.Affine(percent.Z, s.Z, scale, 0)
+		return percent
+	}
+	heat := &models.Heat{Surface: scaled(r.Surface), Label: fmt.Sprintf("Probability of %s (%% per %s)", subject, c.areaName(area))}
+	for _, detail := range r.details {
+		heat.Details = append(heat.Details, scaled(detail))
+	}
+	for _, region := range r.regions(inner, outer) {
+		heat.Regions, heat.Levels = append(heat.Regions, region.Probability), append(heat.Levels, scale*region.Level)
+		heat.Root = region.Level < r.top()/30
+	}
+	return heat
 }
 
 // areaName names an area in square km, or in square units, that is a power of a hundred.

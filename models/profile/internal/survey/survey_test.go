@@ -57,7 +57,7 @@ func column(f models.Findings, key, name string) models.Column {
 }
 
 func TestRegionsAreRightAtAnySharpness(t *testing.T) {
-	for _, sd := range []float64{1e-4, 0.01, 0.05, 0.3, 2, 50} {
+	for _, sd := range []float64{1e-4, 0.002, 0.01, 0.05, 0.3, 2, 50} {
 		var f models.Findings
 		s := New(caseOf(t, nil), bell(sd))
 		s.TellSearch(&f)
@@ -73,6 +73,40 @@ func TestRegionsAreRightAtAnySharpness(t *testing.T) {
 		if peaks := s.Peaks(); peaks.Len() != 1 || math.Hypot(peaks.X[0]-3, peaks.Y[0]-2) > sd/10 {
 			t.Errorf("sd %g: the peaks are %v", sd, peaks)
 		}
+	}
+}
+
+// twoTowns is a bell, and the same again 500 km to the east.
+type twoTowns struct{ bell }
+
+func (t twoTowns) Search(x, y models.Span) models.Surface {
+	s, east := t.bell.Search(x, y), t.bell.Search(models.Span{Min: x.Min - 500, Max: x.Max - 500, Cells: x.Cells}, y)
+	for k := range s.Z {
+		s.Z[k] = 0.6*s.Z[k] + 0.4*east.Z[k]
+	}
+	return s
+}
+
+func (t twoTowns) Extent(share float64) (minX, minY, maxX, maxY float64) {
+	minX, minY, maxX, maxY = t.bell.Extent(share)
+	return minX, minY, maxX + 500, maxY
+}
+
+func TestSharpBasesFarApart(t *testing.T) {
+	const sd = 0.1
+	s := New(caseOf(t, map[string]string{"data": "x_km,y_km\n0,0\n5,5\n500,0\n505,4\n"}), twoTowns{sd})
+	var f models.Findings
+	s.TellSearch(&f)
+	// Each bell leaves out a quarter of the whole, at the same density.
+	want := 2 * math.Pi * sd * sd * (math.Log(0.6/0.25) + math.Log(0.4/0.25))
+	if got := column(f, "regions", "area_km2").Numbers[0]; math.Abs(got/want-1) > 0.05 {
+		t.Errorf("half takes %g km², want %g", got, want)
+	}
+	if peaks := s.Peaks(); peaks.Len() != 2 || math.Hypot(peaks.X[1]-503, peaks.Y[1]-2) > sd/10 {
+		t.Errorf("the peaks are %v", peaks)
+	}
+	if figures := s.SearchMaps(geo.Points{}); len(figures) != 3 || figures[2].X.Max-figures[2].X.Min > 10*sd {
+		t.Errorf("there are %d maps, and no close one of the second base", len(figures))
 	}
 }
 
