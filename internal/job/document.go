@@ -10,11 +10,15 @@ import (
 
 // A document is an outcome as --json prints it. docs/commands.md lists its keys.
 type document struct {
-	Model    string   `json:"model,omitempty"`
-	Seed     *uint64  `json:"seed,omitempty"`
-	Sampler  string   `json:"sampler,omitempty"`
-	Chains   int      `json:"chains,omitempty"`
-	Draws    int      `json:"draws,omitempty"`
+	Model   string  `json:"model,omitempty"`
+	Seed    *uint64 `json:"seed,omitempty"`
+	Sampler string  `json:"sampler,omitempty"`
+	Chains  int     `json:"chains,omitempty"`
+	Draws   int     `json:"draws,omitempty"`
+	// Stride is the step between the draws that the figures are of.
+	Stride      int `json:"stride,omitempty"`
+	Divergences int `json:"divergences,omitempty"`
+
 	Grid     *gridDoc `json:"grid,omitempty"`
 	Setting  string   `json:"setting"`
 	Method   string   `json:"method"`

@@ -35,12 +35,7 @@ func foreignFit(ctx context.Context, name string, draws *drawsfile.Draws, withCr
 	o := diagnosed(names, chains, summaries, diagnostics.Judge(names, chains, summaries, targets), targets)
 	o.setting = name
 	o.warn(draws.Warnings...)
-	if i := slices.IndexFunc(draws.Sampler, func(c drawsfile.Column) bool { return c.Name == "divergent__" }); i >= 0 {
-		if n := int(vec.Sum(draws.Sampler[i].Values)); n > 0 {
-			o.Verdict.Trusted, o.Verdict.Headline = false, "Diverged: these figures may be biased."
-			o.warn(fmt.Sprintf("The sampler reports %s, so it may have missed part of the posterior.", count(n, "divergent transition")))
-		}
-	}
+	o.judgeTrajectories(draws.Sampler)
 
 	f := &fit{Outcome: o}
 	if withCriteria && len(draws.LogLik) > 0 {
@@ -57,6 +52,25 @@ func foreignFit(ctx context.Context, name string, draws *drawsfile.Draws, withCr
 	}
 	f.scores.addTo(o)
 	return f, ctx.Err()
+}
+
+// judgeTrajectories denies trust to a run of NUTS whose own statistics show that it may be biased.
+func (o *Outcome) judgeTrajectories(statistics []drawsfile.Column) {
+	var trajectories diagnostics.Trajectories
+	for _, column := range statistics {
+		switch column.Name {
+		case "divergent__":
+			trajectories.Divergences = int(vec.Sum(column.Values))
+		case "energy__":
+			trajectories.EBFMI = diagnostics.EBFMI(column.Chains)
+		}
+	}
+	o.document.Divergences = trajectories.Divergences
+	if doubts := trajectories.Doubts(); len(doubts) > 0 {
+		if o.warn(doubts...); o.Verdict.Trusted {
+			o.Verdict.Trusted, o.Verdict.Headline, o.Verdict.Reason = false, biasedHeadline, doubts[0]
+		}
+	}
 }
 
 func byChain(columns []drawsfile.Column) (draws []diagnostics.Draws) {

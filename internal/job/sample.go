@@ -16,6 +16,8 @@ import (
 	"github.com/mcmc/mcmc/sampler"
 )
 
+const biasedHeadline = "The chains agree, but may be biased: do not trust these figures."
+
 // Sampling says how to sample a problem.
 type Sampling struct {
 	sampler.Options
@@ -88,10 +90,11 @@ func (s Sampling) interpret(ctx context.Context, p Problem, result *sampler.Resu
 		o.method += ": " + result.Description
 	}
 	o.document.Seed, o.document.Sampler = &s.Seed, string(s.Method)
+	o.document.Stride, o.document.Divergences = result.Stride, result.Divergences
 	if !result.Mixed {
 		o.Verdict.Reason += " " + s.advice(result.Length)
 	} else if !result.Verdict.Converged {
-		o.Verdict.Headline, o.Verdict.Reason = "The chains agree, but may be biased: do not trust these figures.", result.Verdict.Warnings[0]
+		o.Verdict.Headline, o.Verdict.Reason = biasedHeadline, result.Verdict.Warnings[0]
 	}
 
 	var sc scores
