@@ -36,3 +36,13 @@ func (s *Total) Terms() []Term {
 	s.weights = nil
 	return terms
 }
+
+// Nodes returns the nodes that have been added so far.
+func (s *Total) Nodes() (ids []ID) {
+	for id, weight := range s.weights {
+		if weight != 0 {
+			ids = append(ids, ID(id))
+		}
+	}
+	return ids
+}

@@ -114,7 +114,7 @@ func (b *builder) unroll(block []syntax.Statement) (err error) {
 			panic(fault)
 		}
 	}()
-	b.Graph = &Graph{Expr: expr.New(), Source: b.file.Source, byName: map[string]*Variable{}}
+	b.Graph = &Graph{Expr: expr.New(), Source: b.file.Source, byName: map[string]*Variable{}, owners: map[expr.ID]*Node{}}
 	b.functions, b.laws = map[string]*function{}, map[string]*Law{}
 	b.declare(block)
 	b.prepare(block, nil)
@@ -127,9 +127,6 @@ func (b *builder) unroll(block []syntax.Statement) (err error) {
 		if b.resolve(int32(r)); b.report != nil && r%often == often-1 {
 			b.report(r + 1)
 		}
-	}
-	for _, v := range b.Variables {
-		v.declaration = nil
 	}
 	return nil
 }

@@ -24,6 +24,8 @@ type Graph struct {
 	Notes []string
 
 	byName map[string]*Variable
+	// owners gives the node whose value each input is part of.
+	owners map[expr.ID]*Node
 }
 
 // Variable returns the variable of that name, or nil.
@@ -33,6 +35,8 @@ func (g *Graph) Variable(name string) *Variable { return g.byName[name] }
 type Variable struct {
 	Name string
 	Dims []int
+	// Unobserved lists the unobserved stochastic nodes that are part of it.
+	Unobserved []*Node
 
 	// data has NaN where nothing is given, and is nil if nothing is.
 	data []float64

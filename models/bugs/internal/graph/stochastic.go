@@ -66,6 +66,7 @@ func (b *builder) addNode(s *statement, scope []int32, offsets, shape []int) {
 		b.drawOnce(n)
 	default:
 		b.addInputs(n)
+		v.Unobserved = append(v.Unobserved, n)
 		b.notePrecision(s, n)
 	}
 	for k, offset := range offsets {
@@ -122,6 +123,7 @@ func (b *builder) addInputs(n *Node) {
 			value[k] = value[k%side*side+k/side]
 		default:
 			value[k] = b.Expr.Input(kind, lower, upper).Term()
+			b.owners[value[k].Node] = n
 		}
 	}
 }

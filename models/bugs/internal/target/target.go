@@ -1,0 +1,230 @@
+// Package target rewrites a model's posterior into the form that is best to sample.
+//
+// Continuous nodes become functions of unbounded coordinates, random effects are rescaled to remove their
+// funnels, and censored and discrete nodes are summed out where that is cheap. All of that is done in the
+// expression graph, so gradients and local updates need know nothing of it.
+package target
+
+import (
+	"slices"
+
+	"github.com/mcmc/mcmc/models/bugs/internal/density"
+	"github.com/mcmc/mcmc/models/bugs/internal/dist"
+	"github.com/mcmc/mcmc/models/bugs/internal/expr"
+	"github.com/mcmc/mcmc/models/bugs/internal/graph"
+	"github.com/mcmc/mcmc/models/bugs/internal/tape"
+)
+
+// A Target is a density over coordinates: first the continuous ones, then the discrete. All chains share it.
+type Target struct {
+	Coordinates []Coordinate
+	// Continuous counts the continuous coordinates.
+	Continuous int
+	// Effects and Summed count the coordinates that are rescaled and the nodes that are summed out.
+	Effects, Summed int
+
+	graph     *expr.Graph
+	posterior *graph.Posterior
+	tape      *tape.Tape
+	density   []expr.Term
+	effects   []effect
+	// point gives each coordinate of the model's points, but for those that buckets and censored draw.
+	point    []expr.Term
+	buckets  []bucket
+	censored []censored
+	// inversion works out the coordinates from one of the model's points.
+	inversion []expr.ID
+}
+
+// A Coordinate is one of a target's.
+type Coordinate struct {
+	// Lower and Upper bound a discrete coordinate.
+	Lower, Upper float64
+	// Rough says that the density may jump as this continuous coordinate moves.
+	Rough bool
+
+	input expr.ID
+	// inverse is its value in terms of the model's own inputs.
+	inverse expr.Term
+}
+
+// A censored node has no child but the observation that confines it, so it is integrated out.
+type censored struct {
+	node  *graph.Node
+	place int
+	// terms are those of the node, followed by the interval.
+	terms []expr.Term
+}
+
+// A factor is the density of a node with other terms in place of its own, raised to a power.
+type factor struct {
+	node  *graph.Node
+	terms []expr.Term
+	power float64
+	// mass says that two more terms follow, and that it is the probability between them.
+	mass bool
+}
+
+type builder struct {
+	*Target
+	writer   *density.Writer
+	rewriter *expr.Rewriter
+	sum      *density.Sum
+	// seen is what its children take each of the model's inputs to be, and own what its density does.
+	seen, own map[expr.ID]expr.Term
+	// solved gives the inputs that the others fix, through a known total.
+	solved map[expr.ID]expr.Term
+	// implied holds the observations that the coordinates satisfy by construction.
+	implied  map[*graph.Node]bool
+	discrete []Coordinate
+	// pending holds the factors that depend on discrete coordinates.
+	pending []factor
+}
+
+// New returns the target of a posterior whose likelihood is raised to a power. It adds to g,
+// which is the posterior's expression graph or a fork of it, through w.
+func New(p *graph.Posterior, g *expr.Graph, w *density.Writer, power float64) *Target {
+	b := &builder{
+		Target: &Target{graph: g, posterior: p, point: make([]expr.Term, len(p.Inputs))}, writer: w, sum: w.NewSum(),
+		seen: map[expr.ID]expr.Term{}, own: map[expr.ID]expr.Term{}, solved: map[expr.ID]expr.Term{}, implied: map[*graph.Node]bool{},
+	}
+	b.solveTotals()
+	lonely := b.lonely(power)
+	b.rewriter = g.NewRewriter(expr.Continuous|expr.Discrete, b.input)
+	var terms []expr.Term
+	for _, n := range p.Latent {
+		if lonely[n] {
+			b.integrate(n)
+			continue
+		}
+		terms = b.rewriter.Terms(terms[:0], n.Terms)
+		for k, t := range n.Value() {
+			if !t.Fixed() {
+				terms[k], b.point[b.place(t.Node)] = b.own[t.Node], b.own[t.Node]
+			}
+		}
+		b.include(factor{node: n, terms: terms, power: 1})
+	}
+	for _, n := range p.Observed {
+		if !b.implied[n] {
+			terms = b.rewriter.Terms(terms[:0], n.Terms)
+			b.include(factor{node: n, terms: terms, power: power})
+		}
+	}
+	b.eliminate()
+	b.finish()
+	return b.Target
+}
+
+// place returns where an input lies in the model's points.
+func (t *Target) place(input expr.ID) int {
+	k, _ := slices.BinarySearch(t.posterior.Inputs, input)
+	return k
+}
+
+func (b *builder) include(f factor) {
+	if slices.ContainsFunc(f.terms, func(t expr.Term) bool { return b.graph.Has(t, expr.Discrete) }) {
+		f.terms = slices.Clone(f.terms)
+		b.pending = append(b.pending, f)
+	} else {
+		b.add(f)
+	}
+}
+
+func (b *builder) add(f factor) {
+	if f.mass {
+		b.sum.Add(b.expression(f))
+	} else {
+		b.sum.AddDensity(f.node, f.terms, f.power)
+	}
+}
+
+func (b *builder) expression(f factor) expr.Term {
+	if last := len(f.terms) - 1; f.mass {
+		return b.writer.Mass(f.node.Law, f.terms[last-1], f.terms[last], f.terms[1:last-1])
+	}
+	return b.graph.Sum(b.writer.Density(f.node, f.terms)...).Times(f.power)
+}
+
+// lonely returns the censored nodes that can be integrated out.
+func (b *builder) lonely(power float64) map[*graph.Node]bool {
+	p := b.posterior
+	lonely, observers := map[*graph.Node]bool{}, map[*graph.Node]bool{}
+	if len(p.Censored) == 0 || power == 0 {
+		return nil
+	}
+	for n, c := range p.Censored {
+		_, ok := n.Law.Distribution.(dist.Truncatable)
+		lonely[n], observers[c.By] = ok && !n.Truncated(), true
+	}
+	var used []expr.Term
+	for _, n := range slices.Concat(p.Latent, p.Observed) {
+		if used = append(used, n.Parents()...); observers[n] {
+			used[len(used)-len(n.Parents())] = expr.Term{}
+		}
+	}
+	for _, id := range b.graph.NewWalker().Ancestors(used) {
+		delete(lonely, p.Owner(id))
+	}
+	return lonely
+}
+
+func (b *builder) integrate(n *graph.Node) {
+	c := b.posterior.Censored[n]
+	terms := b.rewriter.Terms([]expr.Term{{}}, append(slices.Clone(n.Parents()), c.Lower, c.Upper))
+	b.censored = append(b.censored, censored{n, b.place(n.Terms[0].Node), terms})
+	b.include(factor{node: n, terms: terms, mass: true})
+	b.implied[c.By] = true
+	b.requireIncreasing(c.By)
+}
+
+// requireIncreasing keeps the rule that dinterval has for its cut points.
+func (b *builder) requireIncreasing(by *graph.Node) {
+	cuts := b.rewriter.Terms(nil, by.Terms[2:])
+	for k := 1; k < len(cuts); k++ {
+		b.sum.Add(b.graph.Require(b.graph.Sub(cuts[k], cuts[k-1])))
+	}
+}
+
+func (b *builder) finish() {
+	b.density, b.Continuous = b.sum.Terms(), len(b.Coordinates)
+	b.Coordinates = append(b.Coordinates, b.discrete...)
+	b.Effects, b.Summed = len(b.effects), len(b.buckets)+len(b.censored)
+	var inputs []expr.ID
+	var inverses []expr.Term
+	for _, c := range b.Coordinates {
+		inputs, inverses = append(inputs, c.input), append(inverses, c.inverse)
+	}
+	further := slices.Clone(b.point)
+	for _, e := range b.effects {
+		inputs, further = append(inputs, e.pull, e.curvature), append(further, e.tap.Term(), e.mean, e.precision)
+	}
+	for _, k := range b.buckets {
+		further = append(further, k.logWeights...)
+	}
+	for _, c := range b.censored {
+		further = append(further, c.terms...)
+	}
+	b.tape = tape.New(b.graph, inputs, further, b.density)
+	walker := b.graph.NewWalker()
+	b.inversion = walker.Ancestors(inverses)
+	b.markRough(walker)
+}
+
+func (b *builder) markRough(walker *expr.Walker) {
+	g := b.graph
+	var edges []expr.ID
+	for _, id := range b.tape.Nodes() {
+		switch op := g.Op(id); {
+		case !g.Has(id.Term(), expr.Continuous):
+		case op == expr.Require || op == expr.Call && g.Callee(id).Jumps:
+			edges = append(edges, id)
+		case op == expr.Call && (g.Callee(id).Name == "dpar" || g.Callee(id).Name == "dunif") && g.Has(g.Arg(id, 2), expr.Continuous):
+			edges = append(edges, id)
+		}
+	}
+	causes := walker.Reach(edges, g.Args)
+	for k := range b.Coordinates[:b.Continuous] {
+		_, b.Coordinates[k].Rough = slices.BinarySearch(causes, b.Coordinates[k].input)
+	}
+}
