@@ -16,6 +16,7 @@ import (
 
 	"github.com/mcmc/mcmc/internal/format"
 	"github.com/mcmc/mcmc/models"
+	"github.com/mcmc/mcmc/models/bugs"
 	"github.com/mcmc/mcmc/models/profile"
 	"github.com/mcmc/mcmc/models/spline"
 )
@@ -26,7 +27,7 @@ const version = "0.1.0"
 func families() []models.Family {
 	return []models.Family{
 		profile.Family(),
-		spline.Family(),
+		spline.Family(), bugs.Family(),
 	}
 }
 

@@ -37,8 +37,10 @@ type block struct {
 	coordinates  []int
 }
 
-// Notes returns what is legal in the model and its data, but may not be meant.
-func (m *Model) Notes() []string { return m.notes }
+// Interpret passes on what is legal in the model and its data, but may not be meant.
+func (m *Model) Interpret(models.Posterior) models.Findings {
+	return models.Findings{Warnings: m.notes}
+}
 
 // Params implements [models.Model].
 func (m *Model) Params() []models.Param { return m.params }
