@@ -1,7 +1,9 @@
 // Package profile is geographic profiling: it infers where a series of events
 // was committed from, given the places where they happened.
 //
-// With D_j the distance from a place to base j, events have the density
+// [Family] offers two models. Real cases get that of package activity. A [Model] is
+// that of a preset, whose constants are fixed. With D_j the distance from a place
+// to base j, its events have the density
 //
 //	p(x, y) = (1/V) · Σ_j a_j · exp(-Decay·D_j) / (Softness + |D_j - d|)
 //
