@@ -85,8 +85,9 @@ func profileOf(t *testing.T, events geo.Points, s spelling, seed int) (answer pr
 // stated error, so their limits are what a thousand effective draws should resolve.
 func (a profileAnswer) differences(b profileAnswer) (found []string) {
 	for i, p := range a.Parameters {
+		// The places and ranges of bases are in each file's own coordinates.
 		other := b.Parameters[i]
-		if slices.Contains([]string{"bases", "sites", "elongation", "strays"}, p.Name) && math.Abs(p.Mean-other.Mean) > 4.5*math.Hypot(p.MCSE, other.MCSE) {
+		if !strings.Contains(p.Name, "[") && math.Abs(p.Mean-other.Mean) > 4.5*math.Hypot(p.MCSE, other.MCSE) {
 			found = append(found, fmt.Sprintf("%s is %g, not %g", p.Name, other.Mean, p.Mean))
 		}
 	}

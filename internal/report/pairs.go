@@ -43,8 +43,11 @@ func (f Fit) pairs(featured []int) Section {
 		x, y := f.Scalars[i], f.Scalars[j]
 		figure := models.Figure{Key: "pair-" + x.Name + "-" + y.Name, Title: x.Name + " and " + y.Name, X: axisFor(x), Y: axisFor(y)}
 		if len(f.Draws) > 0 {
-			figure.Layers = []models.Layer{{Mark: models.Dots, X: points.Columns[a], Y: points.Columns[b]}}
+			figure.Layers = []models.Layer{{Mark: models.Dots, X: jittered(x, points.Columns[a], math.Phi), Y: jittered(y, points.Columns[b], math.Sqrt2)}}
 			figure.Caption = "Correlation " + typeset(format.Fixed(all[k].correlation, 2)) + "."
+			if x.Kind == models.KindInteger || y.Kind == models.KindInteger {
+				figure.Caption += " Discrete values are spread out, to show how many there are."
+			}
 		} else {
 			figure.Heat = &models.Heat{Surface: f.Posterior.Joint(i, j), Label: "Posterior density", Regions: []float64{0.5, 0.9}}
 		}
@@ -54,6 +57,18 @@ func (f Fit) pairs(featured []int) Section {
 		section.Figures = append(section.Figures, figure)
 	}
 	return section
+}
+
+// jittered spreads the values of a discrete parameter evenly around where they stand, in steps of an irrational number.
+func jittered(p models.Param, values []float64, step float64) []float64 {
+	if p.Kind != models.KindInteger {
+		return values
+	}
+	spread := make([]float64, len(values))
+	for k, value := range values {
+		spread[k] = value + 0.6*p.Spacing()*math.Remainder(float64(k)*step, 1)
+	}
+	return spread
 }
 
 func varies(values []float64) bool { return len(values) > 0 && slices.Min(values) < slices.Max(values) }
