@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"math"
-	"runtime"
 	"slices"
 
 	"golang.org/x/sync/errgroup"
@@ -103,15 +102,15 @@ func sweep[C collector](ctx context.Context, f integrand, axes []axis, newCollec
 	const mostShards, leastWork = 32, 3e5
 	shards := min(int64(min(float64(size)*f.cost/leastWork, mostShards-1))+1, size)
 	collectors := make([]C, shards)
-	err := inParallel(ctx, int(shards), func(ctx context.Context, shard int) error {
+	err := f.inParallel(ctx, int(shards), func(ctx context.Context, shard int) error {
 		collectors[shard] = newCollector()
 		return f.newRuler().walk(ctx, axes, size*int64(shard)/shards, size*int64(shard+1)/shards, collectors[shard])
 	})
 	return collectors, err
 }
 
-// inParallel runs some tasks on all cores, and turns a model's panic into an error.
-func inParallel(ctx context.Context, tasks int, run func(ctx context.Context, task int) error) error {
+// inParallel runs some tasks on as many cores as the model allows, and turns a model's panic into an error.
+func (f integrand) inParallel(ctx context.Context, tasks int, run func(ctx context.Context, task int) error) error {
 	guarded := func(ctx context.Context, task int) (err error) {
 		defer func() {
 			if cause := recover(); cause != nil {
@@ -124,7 +123,7 @@ func inParallel(ctx context.Context, tasks int, run func(ctx context.Context, ta
 		return guarded(ctx, 0)
 	}
 	group, ctx := errgroup.WithContext(ctx)
-	group.SetLimit(runtime.GOMAXPROCS(0))
+	group.SetLimit(models.Workers(f.model))
 	for task := range tasks {
 		group.Go(func() error { return guarded(ctx, task) })
 	}

@@ -59,6 +59,8 @@ const (
 type blendTuning struct {
 	*population
 	perRound int
+	// tailed asks for every round, on a much flatter posterior, so that the fit creeps out along any tails, and has heavy ones itself.
+	tailed bool
 	// The population, which has duplicates, is the first of the evidence. Each round adds its proposals.
 	evidence       mixture.Cloud
 	importance     []float64
@@ -68,14 +70,19 @@ type blendTuning struct {
 	moved          float64
 }
 
-func newBlend(p *population, perRound, rounds int) *blend {
+func newBlend(p *population, perRound, rounds int, tailed bool) *blend {
 	room := len(p.states) + rounds*perRound
-	t := &blendTuning{population: p, perRound: perRound, evidence: mixture.NewCloud(p.dimension(), room), importance: make([]float64, room), size: len(p.states)}
+	t := &blendTuning{population: p, perRound: perRound, tailed: tailed, evidence: mixture.NewCloud(p.dimension(), room), importance: make([]float64, room), size: len(p.states)}
 	for i := range p.states {
 		t.evidence.Set(i, p.states[i].u)
 		t.importance[i] = 0.4
 	}
 	return &blend{jump: p.jump, walk: p.walk, tuning: t}
+}
+
+// onlyJumps returns a blend that needs no tuning.
+func onlyJumps(j *jump) *blend {
+	return &blend{jump: j, walk: newWalk(j.target, nil), jumps: 1, ownMoves: 1}
 }
 
 func (b *blend) adapt(s *state) (done bool) {
@@ -86,6 +93,9 @@ func (b *blend) adapt(s *state) (done bool) {
 	// A chain sticks wherever the proposal is too thin, and loses little where it is too thick,
 	// so the fit is to a slightly flattened posterior.
 	flatten := 1 - min(0.18, 0.45/math.Sqrt(float64(t.dimension())))
+	if t.tailed {
+		flatten = 1 - min(0.7, 2/float64(t.dimension()))
+	}
 	if (t.size-len(t.states))%t.perRound == 0 {
 		t.refusals = 0
 	}
@@ -104,7 +114,7 @@ func (b *blend) adapt(s *state) (done bool) {
 
 // refine fits the proposal again at the end of a round, and reports whether it is good enough.
 func (b *blend) refine(s *state, round int) bool {
-	const freedom, flatterShare = 20, 0.05
+	const freedom, flatterShare, heavyShare = 20, 0.05, 0.4
 	t := b.tuning
 	latest := t.importance[t.size-t.perRound : t.size]
 	if math.IsInf(vec.Max(latest), -1) {
@@ -113,12 +123,15 @@ func (b *blend) refine(s *state, round int) bool {
 	efficiency := capWeights(latest)
 	fit := t.fitter.Fit(t.evidence.Slice(0, t.size), t.importance[:t.size], freedom, t.rng)
 	b.walk.shape, s.proposal = fit, math.NaN()
+	if t.tailed {
+		fit = fit.Blend(fit.WithFreedom(2), heavyShare)
+	}
 	if t.flatter != nil {
 		fit = fit.Blend(t.flatter, flatterShare)
 	}
 	b.jump.use(fit.Defended(defensiveShare))
 	// Each round lowers the bar, since each gains less.
-	return efficiency > 0.6-0.1*float64(round) || t.size == len(t.importance)
+	return !t.tailed && efficiency > 0.6-0.1*float64(round) || t.size == len(t.importance)
 }
 
 // capWeights turns log importance weights into weights that sum to their effective number, and returns the

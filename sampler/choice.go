@@ -16,8 +16,12 @@ const (
 	// differences. Past maxDifferenced coordinates, though, warm-up alone would take too long.
 	slowCorrelation = 0.6
 	maxDifferenced  = 300
-	// maxTemperedDimension is the most coordinates in which tempering from afar costs less than NUTS.
-	maxTemperedDimension = 12
+	// Above stuckCorrelation, slices cannot make up for what jumps miss.
+	stuckCorrelation = 0.97
+	// Up to fewDimensions, tempering from afar and slices cost little more than NUTS, and cannot diverge.
+	fewDimensions = 12
+	// maxScoutedDimension is the most coordinates in which a scout with a gradient costs little beside NUTS.
+	maxScoutedDimension = 100
 	// waryAccept is what NUTS aims for where the posterior is known to be far from normal.
 	waryAccept = 0.95
 )
@@ -76,7 +80,7 @@ func (w *walker) warmup() int {
 // reconsider takes stock of a kernel that Auto has tuned, and reports whether another is now to be tuned.
 // NUTS would diverge at an edge of the support that the bounds do not declare, so it is not tried where one was met.
 func (w *walker) reconsider() bool {
-	if w.options.Method != Auto || w.retreated {
+	if w.options.Method != Auto || w.final {
 		return false
 	}
 	continuous, jumpsWell := firstDiscrete(w.model) < 0, w.blend != nil && w.blend.acceptance >= poorAcceptance
@@ -85,41 +89,47 @@ func (w *walker) reconsider() bool {
 		switch {
 		case jumpsWell && w.jumpsSuffice():
 			return false
-		case !jumpsWell && !w.blend.walled && hasGradient(w.model, w.power):
+		case !jumpsWell && !w.blend.walled && w.dimension() > fewDimensions && hasGradient(w.model, w.power):
 			w.method = NUTS
 		default:
 			w.method = Slice
 		}
 	case *slicer:
-		if jumpsWell || k.walled || !continuous || w.dimension() > maxDifferenced || !(k.correlation() > slowCorrelation) {
+		slow, stuck := k.correlation() > slowCorrelation, w.blend != nil && k.correlation() > stuckCorrelation
+		if k.walled || !continuous || w.dimension() > maxDifferenced || !slow || jumpsWell && !stuck {
 			return false
 		}
-		w.method = NUTS
+		// Jumps would hide that slices are stuck, so then it is better to keep NUTS and let it diverge.
+		w.method, w.final = NUTS, stuck
 	case *hamiltonian:
 		// Slices narrow to fit a neck that trajectories cannot enter. In many dimensions they would be too slow.
 		if k.chain.LateDivergences == 0 || firstChoice(w.model, w.options) == NUTS {
 			return false
 		}
-		w.method, w.retreated = Slice, true
+		w.method, w.final = Slice, true
 	}
 	w.settle()
 	return true
 }
 
-// jumpsSuffice reports whether the posterior has no tails that a proposal could miss.
-func (w *walker) jumpsSuffice() bool { return w.normal || w.isBox() }
+// jumpsSuffice reports whether the proposal is unlikely to miss a tail: the posterior is
+// close to normal, or lies in a box and was tempered from its own prior, which covers it.
+func (w *walker) jumpsSuffice() bool {
+	_, drawsPrior := w.model.(models.PriorSampler)
+	return w.normal || drawsPrior && w.isBox()
+}
 
-// newBlend refines the population's proposal, though only briefly if a local kernel will make up for its faults.
+// newBlend refines the population's proposal. Where there may be tails, it goes on for as many rounds as are cheap.
 func (w *walker) newBlend() *blend {
 	if w.jumpsSuffice() {
-		return newBlend(w.population, w.warmup(), maxRefinements)
+		return newBlend(w.population, w.warmup(), maxRefinements, false)
 	}
-	return newBlend(w.population, w.warmup(), 2)
+	return newBlend(w.population, w.warmup(), min(max(2, 20/w.dimension()), maxRefinements), true)
 }
 
 // localShare returns the chance that a draw has a local step as well as jumps.
 func (w *walker) localShare() float64 {
-	if w.options.Method == Auto && w.blend.acceptance >= poorAcceptance {
+	if w.method == Slice && w.blend.acceptance >= poorAcceptance {
 		return 0.4
 	}
 	return 1

@@ -66,10 +66,9 @@ func (h *hamiltonian) land(s *state) {
 	s.prior, s.likelihood, s.density, s.proposal = at.Prior, at.Likelihood, at.Log, math.NaN()
 }
 
-// describe adds the latest trajectory to a transition, if none has had it yet.
+// describe adds the latest trajectory to a transition.
 func (h *hamiltonian) describe(t *models.Transition) {
 	s := h.latest
-	h.latest = nuts.Stats{}
 	t.Divergent = s.Divergent
 	t.Trajectory = models.Trajectory{Acceptance: s.Accept, StepSize: s.StepSize, Depth: s.Depth, Leapfrogs: s.Leapfrogs, Energy: s.Energy}
 }

@@ -33,17 +33,19 @@ func TestHardTargetsAreRightOrFlagged(t *testing.T) {
 		{"funnel of 2", funnel(1), false},
 		{"funnel of 10", funnel(9), false},
 		{"banana", banana(1, 0.5), false},
-		{"thin banana", banana(2.2, 0.1), false},
+		{"thin banana", banana(1, 0.1), false},
+		{"long banana", banana(2.2, 0.1), false},
 		{"Cauchy", cauchy(1), true},
 		{"five Cauchys", cauchy(5), false},
 		{"modes at 0 and 50", twoModes(1, 0, 50), true},
 		{"modes at 20 and -20", twoModes(2, 20, -20), true},
 		{"modes in 10 dimensions", twoModes(10, 0, 10), true},
+		{"modes in 30 dimensions", twoModes(30, 0, 10), true},
 		{"1,000 scales", badlyScaled(1000), true},
 	} {
 		forms := map[string]models.Model{"gradient": test.Model, "no gradient": blind(test.Model)}
 		runs := count
-		if models.Dimension(test.Params()) > 100 {
+		if models.Dimension(test.Params()) > maxPopulationDimension {
 			delete(forms, "no gradient")
 			runs = (count + 2) / 3
 		}

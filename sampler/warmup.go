@@ -23,15 +23,15 @@ func newKernel(ctx context.Context, p part, options Options, rng *rand.Rand) (mo
 	w := &walker{target: newTarget(ctx, p.model, rng), part: p, options: options, method: firstChoice(p.model, options)}
 	w.state, w.power = w.newStates(1)[0], options.power
 	// Local kernels cannot leave a minor mode, so unless they are told where to start, they too look for all the modes.
-	switch {
+	switch small := w.dimension() <= maxPopulationDimension; {
 	case w.method != Auto && p.start != nil:
 		w.enter(placing)
-	case w.dimension() > maxPopulationDimension:
-		w.enter(searching)
-	case scoutable(w.model, p.start):
+	case small && scoutable(w.model, p.start), !small && w.method == NUTS && w.dimension() <= maxScoutedDimension:
 		w.enter(scouting)
-	default:
+	case small:
 		w.enter(tempering)
+	default:
+		w.enter(searching)
 	}
 	return w, nil
 }
@@ -75,8 +75,8 @@ type walker struct {
 	kernel, local kernel
 	blend         *blend
 	method        Method
-	// retreated says that NUTS was tried, and diverged.
-	retreated bool
+	// final says that the method is not to be reconsidered.
+	final bool
 	// doubt is a reason not to trust the chain, whatever its draws look like.
 	doubt string
 
@@ -130,11 +130,22 @@ func (w *walker) Warm() (done bool, err error) {
 
 func (w *walker) followScout() {
 	var sure bool
-	if w.peaks, w.modes, sure = w.scout.findings(); sure {
-		w.normal, w.refusals = w.scout.seemsNormal(), 0
+	w.peaks, w.modes, sure = w.scout.findings()
+	w.normal, w.refusals = sure && w.scout.seemsNormal(), 0
+	switch small := w.dimension() <= maxPopulationDimension; {
+	case small && sure:
 		w.enter(weighing)
-	} else {
+	case small:
 		w.enter(tempering)
+	case w.modes > 1:
+		// Any mode is as likely a start as another, so that the chains disagree if their jumps fail.
+		copy(w.state.u, w.scout.notable()[w.rng.IntN(w.modes)].centre)
+		w.evaluate(&w.state)
+		w.blend = onlyJumps(newJump(w.target))
+		w.blend.jump.use(w.peaks)
+		w.settle()
+	default:
+		w.enter(searching)
 	}
 }
 
@@ -145,7 +156,7 @@ func (w *walker) weighPeaks() bool {
 	if w.normal = w.normal && efficiency >= good; efficiency >= usable {
 		return true
 	}
-	suitsNUTS := w.method == NUTS || w.method == Auto && w.dimension() > maxTemperedDimension
+	suitsNUTS := w.method == NUTS || w.method == Auto && w.dimension() > fewDimensions
 	if suitsNUTS && w.modes == 1 && w.refusals == 0 && hasGradient(w.model, w.power) {
 		w.method = NUTS
 		w.enter(searching)
@@ -173,7 +184,7 @@ func (w *walker) temper() error {
 	if w.method == Auto {
 		w.blend = w.newBlend()
 	} else if w.modes > 1 || p.isDivided(&w.state) {
-		w.blend = &blend{jump: p.jump, walk: p.walk, jumps: 1, ownMoves: 1}
+		w.blend = onlyJumps(p.jump)
 	}
 	w.settle()
 	return nil
@@ -188,7 +199,7 @@ func (w *walker) settle() {
 		w.local = newSlicer(w.target, w.warmup())
 	case NUTS:
 		accept := nuts.DefaultAccept
-		if w.modes > 0 && !w.normal {
+		if w.modes > 0 && !w.normal && w.dimension() <= maxPopulationDimension {
 			accept = waryAccept
 		}
 		w.local = newHamiltonian(w.target, w.warmup(), accept)
@@ -199,7 +210,7 @@ func (w *walker) settle() {
 	case w.blend == nil:
 		w.kernel = w.local
 	default:
-		w.kernel = &hopper{w.local, w.blend, w.localShare()}
+		w.kernel = &hopper{w.local, w.blend, w.localShare(), w.modes > 1 || w.options.Method != Auto}
 	}
 	w.peaks = nil
 	w.enter(placed)
@@ -241,7 +252,7 @@ func (w *walker) persist(c *snapshot.Codec) {
 	method, blended := slices.Index(Methods(), w.method), w.blend != nil
 	c.Ints(&w.phase, &method, &w.modes)
 	c.Bool(&w.normal)
-	c.Bool(&w.retreated)
+	c.Bool(&w.final)
 	c.Bool(&blended)
 	c.Text(&w.doubt)
 	snapshot.Pointer(c, &w.peaks, (*mixture.Mixture).Persist)
@@ -269,9 +280,11 @@ func (w *walker) rebuild(blended bool) {
 		w.enter(w.phase)
 		return
 	}
-	if blended {
+	if blended && w.method == Auto {
 		w.enter(tempering)
 		w.blend = w.newBlend()
+	} else if blended {
+		w.blend = onlyJumps(newJump(w.target))
 	}
 	w.settle()
 }

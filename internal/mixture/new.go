@@ -10,3 +10,12 @@ func New(ellipses []Ellipse, weights []float64, freedom int) *Mixture {
 	}
 	return newMixture(components)
 }
+
+// WithFreedom returns the mixture with other degrees of freedom, an even number.
+func (m *Mixture) WithFreedom(freedom int) *Mixture {
+	var components []component
+	for _, c := range m.components {
+		components = append(components, newComponent(c.Ellipse, c.weight, freedom))
+	}
+	return newMixture(components)
+}

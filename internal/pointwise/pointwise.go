@@ -3,6 +3,7 @@ package pointwise
 
 import (
 	"errors"
+	"sync"
 
 	"github.com/mcmc/mcmc/diagnostics"
 	"github.com/mcmc/mcmc/models"
@@ -17,11 +18,20 @@ func LogLik(model models.Model, points models.Points, chains int) (diagnostics.L
 	if !ok {
 		return diagnostics.LogLik{}, ErrUnavailable
 	}
+	// Readers of a model that has no copies take turns.
+	var turn sync.Mutex
+	shared := models.Workers(model) == 1
 	return diagnostics.LogLik{
 		Chains: chains, Draws: points.Len() / chains, Observations: whole.Observations(),
 		NewReader: func() func(dst []float64, draw, first int) {
 			own, x := models.Private(model).(models.Pointwise), make([]float64, len(points.Columns))
-			return func(dst []float64, draw, first int) { own.LogLikelihoods(dst, points.At(x, draw), first) }
+			return func(dst []float64, draw, first int) {
+				if shared {
+					turn.Lock()
+					defer turn.Unlock()
+				}
+				own.LogLikelihoods(dst, points.At(x, draw), first)
+			}
 		},
 	}, nil
 }
