@@ -23,6 +23,8 @@ type Account struct {
 	Divergences int `json:"divergences,omitempty"`
 	// Doubt is a reason that warm-up found not to trust the chain, if it found one.
 	Doubt string `json:"doubt,omitempty"`
+	// Tailed says that warm-up found the posterior far from normal, so that jumps might miss part of it.
+	Tailed bool `json:"tailed,omitempty"`
 	// EBFMI is the energy's Bayesian fraction of missing information (Betancourt, 2016), or zero without NUTS.
 	EBFMI float64 `json:"e_bfmi,omitempty"`
 	// RestartedAt is the number of draws after which the chain had to warm up again, if it did.
@@ -36,6 +38,7 @@ type auditor interface{ audit() audit }
 
 type audit struct {
 	warmup, evaluations, faults int
+	tailed                      bool
 	firstFault, doubt           string
 }
 
@@ -53,7 +56,7 @@ func (c *chain) account() Account {
 		}
 		a.Warmup, a.Evaluations = max(a.Warmup, work.warmup), a.Evaluations+work.evaluations
 		a.Faults, a.FirstFault = a.Faults+work.faults, cmp.Or(a.FirstFault, work.firstFault)
-		a.Doubt = cmp.Or(a.Doubt, work.doubt)
+		a.Doubt, a.Tailed = cmp.Or(a.Doubt, work.doubt), a.Tailed || work.tailed
 		if kernel, ok := m.Kernel.(models.Hamiltonian); ok {
 			a.Adaptation = joinAdaptations(a.Adaptation, kernel.Adaptation())
 		}

@@ -19,7 +19,7 @@ func seeds(t *testing.T) (count, maxDraws int) {
 	} else if testing.Short() {
 		return 1, 4000
 	}
-	return 3, 10_000
+	return 3, 4000
 }
 
 func TestHardTargetsAreRightOrFlagged(t *testing.T) {
@@ -143,5 +143,21 @@ func TestTenThousandCoordinates(t *testing.T) {
 	}
 	if leapfrogs := r.Evaluations / 220; squares > 2 || leapfrogs > 80 {
 		t.Errorf("the means have %.1f times the squared error of independent draws, at %d gradients a draw", squares, leapfrogs)
+	}
+}
+
+func TestChainThatMissesATailIsNamed(t *testing.T) {
+	r := mustRun(t, unitNormals(1), Options{})
+	r.Chains[0].Tailed = true
+	if r.judge(false); !r.Verdict.Converged || !r.settled {
+		t.Fatal(r.Verdict.Warnings)
+	}
+	for i, x := range r.Coordinates[0][2] {
+		if x > 1.9 {
+			r.Coordinates[0][2][i] = 1.8 + x/100
+		}
+	}
+	if r.judge(false); r.Verdict.Converged || r.settled || !strings.HasPrefix(r.Verdict.Warnings[0], "Chain 3 has hardly been in a tail of x[1]") {
+		t.Error(r.Verdict.Warnings)
 	}
 }

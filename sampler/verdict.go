@@ -6,6 +6,8 @@ import (
 	"math"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
+
 	"github.com/mcmc/mcmc/diagnostics"
 )
 
@@ -28,7 +30,42 @@ func (r *Result) judge(hidden bool) {
 	// More draws would mend neither a draw that is not a number, nor anything that follows.
 	r.Mixed = r.Verdict.Converged
 	r.settled = r.Mixed || slices.ContainsFunc(r.Summaries, func(s diagnostics.Summary) bool { return math.IsNaN(s.Mean) })
+	if r.Mixed && slices.ContainsFunc(r.Chains, func(a Account) bool { return a.Tailed }) {
+		r.judgeTails()
+	}
 	r.judgeAccounts()
+}
+
+// judgeTails looks for a chain that has had far less than its share of a tail. Jumps that miss a tail
+// still mix quickly everywhere else, so R-hat and ESS hardly show it. A lesser shortfall only prolongs the run.
+func (r *Result) judgeTails() {
+	const tail, fewest, wanted, least = 0.02, 15, 0.4, 0.1
+	// Among many coordinates, chance alone would bring some such shortfall.
+	if len(r.Coordinates) > maxPopulationDimension {
+		return
+	}
+	for i, draws := range r.Coordinates {
+		pooled := slices.Sorted(slices.Values(slices.Concat(draws...)))
+		edge := int(tail * float64(len(pooled)))
+		for _, beyond := range []func(float64) bool{
+			func(x float64) bool { return x < pooled[edge] },
+			func(x float64) bool { return x > pooled[len(pooled)-1-edge] },
+		} {
+			counts := make([]float64, len(draws))
+			for c, chain := range draws {
+				counts[c] = float64(floats.Count(beyond, chain))
+			}
+			fair, c := floats.Sum(counts)/float64(len(counts)), floats.MinIdx(counts)
+			if fair < fewest || counts[c] >= wanted*fair {
+				continue
+			}
+			if r.settled = false; counts[c] < least*fair {
+				r.Mixed = false
+				r.deny(fmt.Sprintf("Chain %d has hardly been in a tail of %s that the others reach.", c+1, r.coordinateNames()[i]))
+				return
+			}
+		}
+	}
 }
 
 func (r *Result) judgeAccounts() {

@@ -238,7 +238,7 @@ func (w *walker) Adaptation() *models.Adaptation {
 }
 
 func (w *walker) audit() audit {
-	a := audit{warmup: w.warmup(), doubt: w.doubt, evaluations: w.evaluations, faults: w.faults.count}
+	a := audit{warmup: w.warmup(), doubt: w.doubt, tailed: w.blend != nil && !w.jumpsSuffice(), evaluations: w.evaluations, faults: w.faults.count}
 	if a.faults > 0 {
 		a.firstFault = models.FormatPoint(w.params, w.faults.first)
 	}
