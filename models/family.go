@@ -1,6 +1,9 @@
 package models
 
-import "fmt"
+import (
+	"fmt"
+	"math/rand/v2"
+)
 
 // A Family builds models from options and files. It is all that the command line
 // knows of a built-in model, and its settings are all that a saved run needs to
@@ -74,6 +77,12 @@ func (s Settings) AllFiles(option string) (files []File) {
 		}
 		files = append(files, file)
 	}
+}
+
+// A Completer can make a whole point from the coordinates that a user cares to give.
+type Completer interface {
+	// Complete replaces each NaN in x by a value that suits the rest.
+	Complete(x []float64, rng *rand.Rand) error
 }
 
 // A File is a file's name and content.

@@ -131,7 +131,7 @@ func addOneModel(parent *cobra.Command, run func(*cobra.Command, job.Problem) er
 	addModels(parent, false, func(cmd *cobra.Command, rivals []job.Rival) (err error) {
 		p := rivals[0].Problem
 		if cmd.Flags().Changed("truth") {
-			if p.Truth, err = p.Point(*truth); err != nil {
+			if p.Truth, err = p.WholePoint(*truth); err != nil {
 				return usagef("--truth: %w", err)
 			}
 		}

@@ -9,6 +9,8 @@ import (
 	"encoding/hex"
 	"fmt"
 	"maps"
+	"math"
+	"math/rand/v2"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -45,12 +47,33 @@ func NewProblem(family models.Family, settings models.Settings) (Problem, error)
 	return p, nil
 }
 
-// Point reads a point such as "mu=1,b[1,2]=0.5". What it leaves out comes from the model's example.
+// Point reads a point such as "mu=1,b[1,2]=0.5". What it leaves out comes from the model's example, or is drawn to suit the rest.
 func (p Problem) Point(text string) ([]float64, error) {
+	completer, ok := p.Model.(models.Completer)
+	if !ok {
+		return p.WholePoint(text)
+	}
+	x, err := p.readPoint(text)
+	if err != nil {
+		return nil, err
+	}
+	return x, completer.Complete(x, rand.New(rand.NewPCG(0, 0)))
+}
+
+// WholePoint is like Point, but draws nothing.
+func (p Problem) WholePoint(text string) ([]float64, error) {
+	x, err := p.readPoint(text)
+	if i := slices.IndexFunc(x, math.IsNaN); i >= 0 {
+		return nil, fmt.Errorf("%s needs a value", models.Names(p.Model.Params())[i])
+	}
+	return x, err
+}
+
+// readPoint leaves NaN where neither the text nor an example gives a value.
+func (p Problem) readPoint(text string) ([]float64, error) {
 	names := models.Names(p.Model.Params())
-	x, given := make([]float64, len(names)), make([]bool, len(names))
-	exemplar, hasExample := p.Model.(models.Exemplar)
-	if hasExample {
+	x := slices.Repeat([]float64{math.NaN()}, len(names))
+	if exemplar, ok := p.Model.(models.Exemplar); ok {
 		example, _ := exemplar.Example()
 		copy(x, example)
 	}
@@ -65,10 +88,7 @@ func (p Problem) Point(text string) ([]float64, error) {
 		if err != nil {
 			return nil, fmt.Errorf("%s must be a number, not %q", name, number)
 		}
-		x[i], given[i], text = value, true, rest
-	}
-	if i := slices.Index(given, false); i >= 0 && !hasExample {
-		return nil, fmt.Errorf("%s needs a value", names[i])
+		x[i], text = value, rest
 	}
 	return x, nil
 }

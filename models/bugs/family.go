@@ -87,7 +87,7 @@ func build(settings models.Settings) (models.Model, error) {
 	if err != nil {
 		return nil, err
 	}
-	return model, nil
+	return model.withPrior(), nil
 }
 
 // rowCounts finds the names that stand for the number of a table's rows, which a table has no way to give:

@@ -27,6 +27,7 @@ var sameData = map[string]string{
 	"jsonlite": `{"x": [true, "NA", -2.5], "Y": [[1, 2], [3, 4], [5, 6]]}`,
 	"Python":   "```python\r\n{'x': [1, NaN, -2.5], 'Y': [[1, 2], [3, 4], [5, 6]],}\r\n```\r\n",
 	"CSV":      "site,X,\"Y[,1]\",\"Y[,2]\"\nnorth,1,1,2\nsouth,,3,4\neast,-2.5,5,6\n",
+	"by node":  "node,value,value2\nx[3],-2.5,\nx[1],1,\n\"Y[1,1:2]\",1,2\n\"Y[2:3,1]\",3,5\n\"Y[2:3,2]\",4,6\n",
 	"columns":  "x[] Y[,1] Y[,2]\n1 1 2\nNA 3 4\n-2.5 5 6\nEND\n",
 }
 

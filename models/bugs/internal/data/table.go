@@ -30,6 +30,10 @@ func readTable(file models.File, wanted []string) (set Set, rows int, err error)
 	if t.Headers() == nil {
 		return nil, 0, fmt.Errorf("%s: the table has no header; add a first line that names each column as the model does", file.Name)
 	}
+	if isByNode(t) {
+		set, err = readByNode(t, file.Name)
+		return set, 0, err
+	}
 	found := map[string]map[int][]float64{}
 	for column, header := range t.Headers() {
 		name, position := header, 1

@@ -114,7 +114,7 @@ func (b *builder) unroll(block []syntax.Statement) (err error) {
 			panic(fault)
 		}
 	}()
-	b.Graph = &Graph{Expr: expr.New(), Source: b.file.Source, byName: map[string]*Variable{}, owners: map[expr.ID]*Node{}}
+	b.Graph = &Graph{Expr: expr.New(), Source: b.file.Source, Data: b.data, byName: map[string]*Variable{}, owners: map[expr.ID]*Node{}}
 	b.functions, b.laws = map[string]*function{}, map[string]*Law{}
 	b.declare(block)
 	b.prepare(block, nil)

@@ -113,7 +113,7 @@ func Some(names []string) string {
 
 // suggest returns advice, led by the name that is most like a wrong one if any is close.
 func suggest(wrong string, names []string, advice string) string {
-	best, least := "", min(len(wrong)/3, 2)+1
+	best, least := "", min((len(wrong)+1)/3, 2)+1
 	for _, name := range names {
 		if len(name) <= 64 && len(wrong) <= 64 {
 			if d := distance(strings.ToLower(wrong), strings.ToLower(name)); d < least {

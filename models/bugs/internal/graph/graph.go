@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/mcmc/mcmc/models/bugs/internal/data"
 	"github.com/mcmc/mcmc/models/bugs/internal/dist"
 	"github.com/mcmc/mcmc/models/bugs/internal/expr"
 	"github.com/mcmc/mcmc/models/bugs/internal/syntax"
@@ -20,6 +21,8 @@ type Graph struct {
 	// Variables are in the order that the model first defines them, followed by those that it only reads.
 	Variables []*Variable
 	Source    *syntax.Source
+	// Data is what the model was given, with what its data block made.
+	Data data.Set
 	// Notes point out what is legal but may not be meant.
 	Notes []string
 
@@ -71,7 +74,7 @@ func (v *Variable) Element(offset int) string { return v.span(offset, offset) }
 
 // span names the block that has the given corners, as in "p[2,1:3]".
 func (v *Variable) span(first, last int) string {
-	if len(v.Dims) == 1 && v.Dims[0] == 1 && !v.Indexed() {
+	if len(v.Dims) == 1 && v.Dims[0] == 1 {
 		return v.Name
 	}
 	indices := make([]string, len(v.Dims))
@@ -82,11 +85,6 @@ func (v *Variable) span(first, last int) string {
 		first, last = first/n, last/n
 	}
 	return v.Name + "[" + strings.Join(indices, ",") + "]"
-}
-
-// Indexed reports whether the variable is an array, if only of one element.
-func (v *Variable) Indexed() bool {
-	return v.Size() > 1 || len(v.definitions) > 0 && v.definitions[0].target.args != nil
 }
 
 // A Law is a distribution with the shapes of its parameters, shared by the nodes that have both in common.

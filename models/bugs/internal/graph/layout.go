@@ -205,15 +205,11 @@ func (b *builder) rightShape(r relation) (shape []int) {
 	return shape
 }
 
-// scalarLaw reports whether a distribution takes scalars, or a vector, and gives a scalar.
+// scalarLaw reports whether a distribution gives a scalar, whatever the shapes of its parameters.
 func scalarLaw(f *formula) bool {
 	family, _ := dist.Lookup(f.name)
-	for _, shape := range [][]int{{2}, nil} {
-		if d, err := family(slices.Repeat([][]int{shape}, len(f.args))); err == nil {
-			return len(d.Info().Shape) == 0
-		}
-	}
-	return false
+	d, err := family(make([][]int, len(f.args)))
+	return err == nil && d.Info().Domain == dist.Interval && !slices.Contains([]string{"dmnorm", "dmnorm.vcov", "dmt", "dsum"}, f.name)
 }
 
 // plainlyScalar reports whether the form of an expression, and the dimensions of its variables, make it a scalar.
