@@ -19,6 +19,8 @@ type Exporter interface {
 
 // Findings are a model's answer, free of any format.
 type Findings struct {
+	// Title heads the report, if it is not empty.
+	Title string
 	// Answer says it in plain sentences.
 	Answer []string
 	Tables []Table

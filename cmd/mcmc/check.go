@@ -21,7 +21,7 @@ func checkCommand() *cobra.Command {
 	var flags samplingFlags
 	var quadrature job.Quadrature
 	output.add(cmd.PersistentFlags())
-	flags.add(cmd.PersistentFlags())
+	flags.add(cmd)
 	addGridFlags(cmd.PersistentFlags(), &quadrature)
 	addCriteriaFlags(cmd.PersistentFlags(), &flags.Criteria)
 	cases := cmd.PersistentFlags().Int("sbc", 0, "calibrate on this `number` of simulated data sets, in place of the grid")

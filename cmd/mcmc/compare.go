@@ -35,7 +35,7 @@ a folder of Stan CSV files, or draws files with log_lik columns, joined by comma
 		},
 	}
 	output.add(cmd.PersistentFlags())
-	flags.add(cmd.PersistentFlags())
+	flags.add(cmd)
 	addModels(cmd, true, func(cmd *cobra.Command, rivals []job.Rival) error {
 		if len(rivals) < 2 {
 			return usagef("give one of the model's flags several values, as in:\n%s", cmd.Example)

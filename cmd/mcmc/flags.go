@@ -80,8 +80,17 @@ type samplingFlags struct {
 	logLik bool
 }
 
-func (f *samplingFlags) add(flags *pflag.FlagSet) {
-	flags.StringVar((*string)(&f.Method), "sampler", string(sampler.Auto), fmt.Sprintf("the sampler's `name`: one of %v", sampler.Methods()))
+func samplerNames() (names []string) {
+	for _, method := range sampler.Methods() {
+		names = append(names, string(method))
+	}
+	return names
+}
+
+func (f *samplingFlags) add(cmd *cobra.Command) {
+	flags := cmd.PersistentFlags()
+	flags.StringVar((*string)(&f.Method), "sampler", string(sampler.Auto), "the sampler's `name`: "+strings.Join(samplerNames(), ", "))
+	_ = cmd.RegisterFlagCompletionFunc("sampler", cobra.FixedCompletions(samplerNames(), cobra.ShellCompDirectiveNoFileComp)) // the flag exists
 	flags.IntVar(&f.Chains, "chains", sampler.DefaultChains, "the `number` of chains")
 	flags.IntVar(&f.Draws, "draws", 0, "the `number` of draws in each chain (default: until R-hat <= 1.01 and bulk and tail ESS >= 1,000)")
 	flags.IntVar(&f.MaxDraws, "max-draws", sampler.DefaultMaxDraws, "without --draws, give up at this `number` of draws in each chain")
@@ -96,7 +105,7 @@ func (f *samplingFlags) add(flags *pflag.FlagSet) {
 func (f *samplingFlags) sampling(cmd *cobra.Command, unit string) (s job.Sampling, stop func(), err error) {
 	s = f.Sampling
 	if s.Method = sampler.Method(strings.ToLower(string(s.Method))); !slices.Contains(sampler.Methods(), s.Method) {
-		return s, nil, usagef("--sampler must be one of %v, not %q", sampler.Methods(), f.Method)
+		return s, nil, usagef("--sampler must be one of %s, not %q", strings.Join(samplerNames(), ", "), f.Method)
 	}
 	for _, err := range []error{
 		inRange(cmd, "chains", 1, sampler.MaxChains), inRange(cmd, "draws", 1, sampler.MaxLength), inRange(cmd, "thin", 1, sampler.MaxThin),

@@ -27,7 +27,8 @@ const version = "0.1.0"
 func families() []models.Family {
 	return []models.Family{
 		profile.Family(),
-		spline.Family(), bugs.Family(),
+		spline.Family(),
+		bugs.Family(),
 	}
 }
 
@@ -41,9 +42,6 @@ const (
 
 // errUntrusted ends a command that has already printed its result, and why not to trust it.
 var errUntrusted = errors.New("finished, but not to be trusted")
-
-// usagef reports a mistake in the command line.
-func usagef(format string, args ...any) error { return models.UsageErrorf(format, args...) }
 
 func main() {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
@@ -72,7 +70,7 @@ Exit status: 0 done, 1 bad input or failure, 2 bad usage, 3 finished but not to 
 		},
 	}
 	root.AddCommand(runCommand(), gridCommand(), checkCommand(), compareCommand(), simulateCommand(), summaryCommand(), reportCommand(), templateCommand())
-	root.SetFlagErrorFunc(func(_ *cobra.Command, err error) error { return usagef("%w", err) })
+	root.SetFlagErrorFunc(badFlag)
 	return root
 }
 
@@ -96,23 +94,4 @@ func execute(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 		fmt.Fprintln(stderr, "mcmc:", format.Plain(line))
 	}
 	return exitFailure
-}
-
-// unknown refuses a word that names none of a command's subcommands, and suggests the nearest.
-func unknown(cmd *cobra.Command, kind, word string) error {
-	cmd.SuggestionsMinimumDistance = 2
-	if near := cmd.SuggestionsFor(word); len(near) > 0 {
-		return usagef("there is no %s %q; did you mean %q?", kind, word, near[0])
-	}
-	return usagef("there is no %s %q", kind, word)
-}
-
-// checked makes a mistake in the number of arguments a usage error.
-func checked(validate cobra.PositionalArgs) cobra.PositionalArgs {
-	return func(cmd *cobra.Command, args []string) error {
-		if err := validate(cmd, args); err != nil {
-			return usagef("%w", err)
-		}
-		return nil
-	}
 }

@@ -22,7 +22,7 @@ func runCommand() *cobra.Command {
 	var output outputFlags
 	var flags samplingFlags
 	output.add(cmd.PersistentFlags())
-	flags.add(cmd.PersistentFlags())
+	flags.add(cmd)
 	addCriteriaFlags(cmd.PersistentFlags(), &flags.Criteria)
 	cmd.PersistentFlags().IntVar(&flags.ChainID, "chain-id", 0, "run only the chain of this `number`, counting from 1, in a folder that the others share")
 	resume := cmd.PersistentFlags().String("resume", "", "go on with the run in this `folder`, or extend it to more --draws")
@@ -49,7 +49,7 @@ func runCommand() *cobra.Command {
 		if args := failed.Flags().Args(); failed == cmd && len(args) > 0 {
 			return withoutModel(cmd, args)
 		}
-		return usagef("%w", err)
+		return badFlag(failed, err)
 	})
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		if !cmd.Flags().Changed("resume") {

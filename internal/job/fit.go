@@ -1,6 +1,7 @@
 package job
 
 import (
+	"cmp"
 	"math"
 	"slices"
 
@@ -35,6 +36,7 @@ func newFit(p Problem, o *Outcome, posterior report.Fit, s scores) *fit {
 	var findings models.Findings
 	if interpreter, ok := p.Model.(models.Interpreter); ok {
 		findings = interpreter.Interpret(posterior.Posterior)
+		o.title = cmp.Or(findings.Title, o.title)
 		o.answer, o.document.tables, o.tables = findings.Answer, findings.Tables, slices.Concat(parameters, findings.Tables)
 		if o.warn(findings.Warnings...); findings.Doubt != "" && o.Verdict.Trusted {
 			o.Verdict.Trusted, o.Verdict.Headline, o.Verdict.Reason = false, "Do not rely on these figures.", findings.Doubt

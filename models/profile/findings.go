@@ -8,11 +8,13 @@ import (
 	"github.com/mcmc/mcmc/models/profile/internal/survey"
 )
 
+const reportTitle = "Geographic profile"
+
 // Interpret implements [models.Interpreter]. It lists the places where each base
 // may be, since the mean of two such places is one where nobody lives.
 func (m *Model) Interpret(posterior models.Posterior) models.Findings {
 	const leastShare, mostPlaces = 0.01, 5
-	var findings models.Findings
+	findings := models.Findings{Title: reportTitle}
 	var bases, xs, ys, shares []float64
 	for j := range m.config.Bases {
 		var places []string

@@ -93,7 +93,7 @@ func (c *realCase) survey(posterior models.Posterior) caseSurvey {
 }
 
 func (c *realCase) Interpret(posterior models.Posterior) models.Findings {
-	s, f := c.survey(posterior), models.Findings{Warnings: slices.Clone(c.about.Warnings)}
+	s, f := c.survey(posterior), models.Findings{Title: reportTitle, Warnings: slices.Clone(c.about.Warnings)}
 	s.TellSearch(&f)
 	s.TellPlaces(&f)
 	s.TellNext(&f)

@@ -38,7 +38,10 @@ func estimateColumns(estimates []estimate) []models.Column {
 }
 
 func (m *model) Interpret(posterior models.Posterior) models.Findings {
-	var f models.Findings
+	f := models.Findings{Title: "What the data say of " + m.unknowns[0].name}
+	if len(m.unknowns) == 2 {
+		f.Title += " and " + m.unknowns[1].name
+	}
 	m.describeUnknowns(&f, posterior)
 	if m.shape != nil {
 		m.describeShape(&f, posterior)
