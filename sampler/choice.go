@@ -113,10 +113,10 @@ func (w *walker) reconsider() bool {
 }
 
 // jumpsSuffice reports whether the proposal is unlikely to miss a tail: the posterior is
-// close to normal, or lies in a box and was tempered from its own prior, which covers it.
+// close to normal, or has bounds and was tempered from its own prior, which covers it.
 func (w *walker) jumpsSuffice() bool {
 	_, drawsPrior := w.model.(models.PriorSampler)
-	return w.normal || drawsPrior && w.isBox()
+	return w.normal || drawsPrior && w.part.start == nil && w.allBounded()
 }
 
 // newBlend refines the population's proposal. Where there may be tails, it goes on for as many rounds as are cheap.
@@ -124,7 +124,7 @@ func (w *walker) newBlend() *blend {
 	if w.jumpsSuffice() {
 		return newBlend(w.population, w.warmup(), maxRefinements, false)
 	}
-	return newBlend(w.population, w.warmup(), min(max(2, 20/w.dimension()), maxRefinements), true)
+	return newBlend(w.population, w.warmup(), min(max(1, 16/w.dimension()), maxRefinements), true)
 }
 
 // localShare returns the chance that a draw has a local step as well as jumps.

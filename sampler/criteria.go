@@ -46,6 +46,9 @@ var ErrTooManyParameters = errors.New("the model has too many parameters for bri
 // LogEvidence estimates the log marginal likelihood and its standard error by bridge sampling.
 // It means something only if the prior is proper.
 func (r *Result) LogEvidence(ctx context.Context) (logEvidence, se float64, err error) {
+	if models.Exchangeable(r.model) {
+		return 0, 0, errors.New("the parts of this model trade labels, so its draws cover only some of its modes")
+	}
 	// Chains use the low streams.
 	rng, draws := NewRand(r.options.Seed, math.MaxUint64), r.Coordinates
 	for _, factor := range models.Factors(r.model) {

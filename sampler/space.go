@@ -107,9 +107,9 @@ func (s *space) boundsOf(i int) bounds {
 	return s.scalars[s.scalarOf[i]].bounds
 }
 
-// isBox reports whether every coordinate has two bounds, so that no density has long tails.
-func (s *space) isBox() bool {
-	return !slices.ContainsFunc(s.scalars, func(c scalar) bool { return c.bounds != twoBounds })
+// allBounded reports whether every coordinate has at least one bound.
+func (s *space) allBounded() bool {
+	return !slices.ContainsFunc(s.scalars, func(c scalar) bool { return c.bounds == unbounded })
 }
 
 func (s *space) dimension() int { return len(s.names) }

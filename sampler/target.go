@@ -25,7 +25,9 @@ type state struct {
 }
 
 func (s *state) copyFrom(other *state) {
-	u, x := append(s.u[:0], other.u...), append(s.x[:0], other.x...)
+	u, x := s.u, s.x
+	copy(u, other.u)
+	copy(x, other.x)
 	*s = *other
 	s.u, s.x = u, x
 }

@@ -11,9 +11,6 @@ import (
 	"github.com/mcmc/mcmc/diagnostics"
 )
 
-// leastEBFMI is where Stan, too, warns that NUTS cannot cross the levels of energy.
-const leastEBFMI = 0.3
-
 // judge sets the verdict. The model may have hidden coordinates, which it does not report.
 func (r *Result) judge(hidden bool) {
 	r.Verdict = diagnostics.Judge(r.Names, r.Draws, r.Summaries, r.Targets)
@@ -69,17 +66,13 @@ func (r *Result) judgeTails() {
 }
 
 func (r *Result) judgeAccounts() {
-	faults, firstFault, least := 0, "", leastEBFMI
+	faults, firstFault, least := 0, "", math.Inf(1)
 	for _, a := range r.Chains {
 		r.Evaluations, r.Divergences = r.Evaluations+a.Evaluations, r.Divergences+a.Divergences
 		faults, firstFault, least = faults+a.Faults, cmp.Or(firstFault, a.FirstFault), min(least, cmp.Or(a.EBFMI, least))
 	}
-	if least < leastEBFMI {
-		r.deny(fmt.Sprintf("E-BFMI is as low as %.2f, where %g is wanted, so NUTS may not have reached the posterior's tails. Reparameterise the model.",
-			math.Floor(100*least)/100, leastEBFMI))
-	}
-	if r.Divergences > 0 {
-		r.deny(fmt.Sprintf("%d of the transitions diverged, so the chains may have missed part of the posterior. Reparameterise the model, or tighten its priors.", r.Divergences))
+	for _, doubt := range slices.Backward(diagnostics.Trajectories{Divergences: r.Divergences, EBFMI: least}.Doubts()) {
+		r.deny(doubt)
 	}
 	if i := slices.IndexFunc(r.Chains, func(a Account) bool { return a.Doubt != "" }); i >= 0 {
 		r.settled = true

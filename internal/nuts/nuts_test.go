@@ -7,6 +7,8 @@ import (
 	"slices"
 	"testing"
 
+	"gonum.org/v1/gonum/floats"
+
 	"github.com/mcmc/mcmc/internal/vec"
 )
 
@@ -134,6 +136,22 @@ func TestLongStepsLeaveTheTargetInvariant(t *testing.T) {
 			if z, wrong := zScore(values, variance), i == 1; math.Abs(z) > 4 != wrong {
 				t.Errorf("with steps of %g and the wrong density %v, the variance is %.1f standard errors off", step, wrong, z)
 			}
+		}
+	}
+}
+
+func TestInverseMetricIsTheCovariance(t *testing.T) {
+	for dim, wantRows := range map[int]int{5: 5, 150: 1} {
+		c := placed(t, equicorrelated(0.9), dim, rand.New(rand.NewPCG(13, 14)))
+		warm(c)
+		rows := c.InverseMetric()
+		// A diagonal gives two variances, and a dense matrix a variance and a covariance.
+		want := []float64{1, 0.9}
+		if wantRows == 1 {
+			want[1] = 1
+		}
+		if len(rows) != wantRows || !floats.EqualApprox(rows[0][:2], want, 0.05) {
+			t.Errorf("in %d dimensions there are %d rows, and the first begins %v", dim, len(rows), rows[0][:2])
 		}
 	}
 }
