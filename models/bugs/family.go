@@ -8,6 +8,7 @@ import (
 	"github.com/mcmc/mcmc/internal/format"
 	"github.com/mcmc/mcmc/models"
 	"github.com/mcmc/mcmc/models/bugs/internal/data"
+	"github.com/mcmc/mcmc/models/bugs/internal/graph"
 	"github.com/mcmc/mcmc/models/bugs/internal/syntax"
 )
 
@@ -86,6 +87,16 @@ func build(settings models.Settings) (models.Model, error) {
 	model, err := Compile(file, in)
 	if err != nil {
 		return nil, err
+	}
+	// Without data, simulation is plainly what is wanted. With them, a name is more likely to be wrong.
+	if model.posterior.PriorOnly && len(in.Data) > 0 {
+		var names []string
+		for _, n := range model.outcomes() {
+			if name := n.Variable().Name; !slices.Contains(names, name) {
+				names = append(names, name)
+			}
+		}
+		model.notes = append(model.notes, "no observation depends on an unknown, so these are draws from the prior; check that the data give "+graph.Some(names))
 	}
 	return model.withPrior(), nil
 }

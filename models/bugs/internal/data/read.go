@@ -30,6 +30,9 @@ func Read(file models.File, wanted []string) (set Set, rows int, err error) {
 		return readTable(file, wanted)
 	}
 	groups := r.groups()
+	if len(groups) == 0 {
+		r.fail(0, "the file holds no data", "Check that it is the right file, and that it was saved.")
+	}
 	if r.isRecords {
 		groups, rows = []value{r.columns(groups)}, len(groups)
 	}
@@ -101,13 +104,13 @@ type reader struct {
 	isWinBUGS bool
 }
 
-var fence = regexp.MustCompile("(?m)^```\\w*[ \t]*$")
+var foreignLine = regexp.MustCompile("(?m)^[ \t]*(```\\w*[ \t]*|//.*)$")
 
-// Source decodes a text file, leaving out the code fences that it may have been pasted with.
+// Source decodes a text file, leaving out the code fences that it may have been pasted with, and lines that start with //.
 func Source(file models.File) (source *syntax.Source, isText bool) {
 	text, isText := table.Decode(file.Content)
-	if bytes.Contains(text, []byte("```")) {
-		text = fence.ReplaceAll(text, nil)
+	if bytes.Contains(text, []byte("```")) || bytes.Contains(text, []byte("//")) {
+		text = foreignLine.ReplaceAll(text, nil)
 	}
 	return &syntax.Source{Name: file.Name, Text: string(text)}, isText
 }

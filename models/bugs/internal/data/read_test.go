@@ -24,7 +24,7 @@ var sameData = map[string]string{
 	"WinBUGS":  "list(x = c(1, NA, -2.5))\nlist(Y = structure(.Data = c(1, 2, 3, 4, 5, 6), .Dim = c(3, 2)))",
 	"S dump":   "x <- c(1, NA, -2.5)\nY <- structure(.Data = c(1, 3, 5, 2, 4, 6), .Dim = c(3, 2))",
 	"JSON":     `{"x": [1, null, -2.5], "Y": [[1, 2], [3, 4], [5, 6]], "note": "text", "more": {"a": [[1], []]}}`,
-	"jsonlite": `{"x": [true, "NA", -2.5], "Y": [[1, 2], [3, 4], [5, 6]]}`,
+	"jsonlite": "// a comment\n" + `{"x": [true, "NA", -2.5], "Y": [[1, 2], [3, 4], [5, 6]]}`,
 	"Python":   "```python\r\n{'x': [1, NaN, -2.5], 'Y': [[1, 2], [3, 4], [5, 6]],}\r\n```\r\n",
 	"CSV":      "site,X,\"Y[,1]\",\"Y[,2]\"\nnorth,1,1,2\nsouth,,3,4\neast,-2.5,5,6\n",
 	"by node":  "node,value,value2\nx[3],-2.5,\nx[1],1,\n\"Y[1,1:2]\",1,2\n\"Y[2:3,1]\",3,5\n\"Y[2:3,2]\",4,6\n",
@@ -79,6 +79,7 @@ func TestFaultsAreNamed(t *testing.T) {
 	for text, want := range map[string]string{
 		"x <- c(1, 2 3)":                  `d:1:13: expected "," or ")"`,
 		"x <- c(1,\n,2)":                  "d:2:1: expected a number",
+		"# nothing\n":                     "holds no data",
 		"x <- c(1, 2":                     "never closed",
 		"x <- 1\nx <- 2":                  "d:2:1: x is given twice",
 		"x <- rnorm(10)":                  "cannot be used in a data file",

@@ -32,7 +32,7 @@ func (u *unary) Adjoint(dargs, ddst, dst, args []float64) {
 var unaries = map[string]unary{
 	"!":     {value: func(x float64) float64 { return truth(x == 0) }},
 	"step":  {value: func(x float64) float64 { return truth(x >= 0) }},
-	"round": {value: math.Round},
+	"round": {value: func(x float64) float64 { return math.Floor(x + 0.5) }},
 	"trunc": {value: math.Trunc},
 	"abs":   {value: math.Abs, slope: func(x, _ float64) float64 { return truth(x > 0) - truth(x < 0) }},
 
@@ -116,13 +116,16 @@ func (f *binary) Adjoint(dargs, ddst, dst, args []float64) {
 	}
 }
 
+// equalsSlack is the rounding error that JAGS forgives in equals, though not in ==.
+const equalsSlack = 0x1p-48
+
 var binaries = map[string]binary{
 	"<":      {value: func(a, b float64) float64 { return truth(a < b) }},
 	"<=":     {value: func(a, b float64) float64 { return truth(a <= b) }},
 	">":      {value: func(a, b float64) float64 { return truth(a > b) }},
 	">=":     {value: func(a, b float64) float64 { return truth(a >= b) }},
 	"==":     {value: func(a, b float64) float64 { return truth(a == b) }},
-	"equals": {value: func(a, b float64) float64 { return truth(a == b) }},
+	"equals": {value: func(a, b float64) float64 { return truth(a == b || math.Abs(a-b) < equalsSlack) }},
 	"!=":     {value: func(a, b float64) float64 { return truth(a != b) }},
 	"&&":     {value: func(a, b float64) float64 { return truth(a != 0 && b != 0) }},
 	"||":     {value: func(a, b float64) float64 { return truth(a != 0 || b != 0) }},

@@ -91,7 +91,7 @@ func (b *builder) arguments(shapes [][]int, f *formula, scope []int32) [][]int {
 
 func (b *builder) apply(f *formula, scope []int32) (shape []int) {
 	mark := len(b.stack)
-	if shape, ok := b.measureOf(f); ok {
+	if shape, ok := b.measureOf(f, scope); ok {
 		return shape
 	}
 	var few [8][]int
@@ -106,21 +106,27 @@ func (b *builder) apply(f *formula, scope []int32) (shape []int) {
 	return shape
 }
 
-// measureOf pushes length(x) or dim(x) of a whole variable, which may have missing elements.
-func (b *builder) measureOf(f *formula) (shape []int, ok bool) {
-	if f.name != "length" && f.name != "dim" || f.args[0].kind != reference || slices.ContainsFunc(f.args[0].args, func(a *formula) bool { return a != nil }) {
+// measureOf pushes length(x) or dim(x) of a variable or a slice of one, which may have missing elements.
+func (b *builder) measureOf(f *formula, scope []int32) (shape []int, ok bool) {
+	if f.name != "length" && f.name != "dim" || f.args[0].kind != reference {
 		return nil, false
 	}
-	v := f.args[0].variable
-	b.layOut(v, f.args[0].source)
-	numbers := v.Dims
-	if f.name == "length" {
-		numbers = []int{v.Size()}
+	of := f.args[0]
+	if b.layOut(of.variable, of.source); of.variable.Dims == nil {
+		return nil, false
+	}
+	numbers, mark := of.variable.Dims, len(b.stack)
+	if slices.ContainsFunc(of.args, func(index *formula) bool { return index != nil }) {
+		_, numbers = b.selectors(nil, of, scope)
+		b.stack = b.stack[:mark]
+	}
+	if f.name == "length" || numbers == nil {
+		numbers = []int{dist.Size(numbers)}
 	}
 	for _, n := range numbers {
 		b.stack = append(b.stack, expr.Number(float64(n)))
 	}
-	return squeeze([]int{len(numbers)}), v.Dims != nil
+	return squeeze([]int{len(numbers)}), true
 }
 
 // mapOver applies a function of scalars to each element of the arguments that start at mark, and repeats those that are scalars.

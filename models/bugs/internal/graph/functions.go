@@ -189,13 +189,13 @@ func (b *builder) repeat(f *formula, shapes [][]int, values, times []expr.Term) 
 	return []int{len(b.stack) - mark}
 }
 
-// multiply is the matrix product, in which a vector is a row or a column, whichever fits.
+// multiply is the matrix product, in which a vector is a row or a column, whichever fits. But x %*% t(y) is an outer product.
 func (b *builder) multiply(f *formula, shapes [][]int, left, right []expr.Term) []int {
 	inner := len(left)
 	switch {
 	case len(shapes[0]) == 2:
 		inner = shapes[0][1]
-	case len(shapes[1]) < 2 && len(left) != len(right) && min(len(left), len(right)) == 1:
+	case len(shapes[1]) < 2 && (f.args[1].name == "t" || min(len(left), len(right)) == 1):
 		inner = 1
 	}
 	fits := len(shapes[1]) == 2 && shapes[1][0] == inner || len(shapes[1]) < 2 && (len(right) == inner || inner == 1)
