@@ -121,6 +121,9 @@ func TestAdaptsAndSamples(t *testing.T) {
 
 // Long steps give the points of a trajectory very unequal weights, which any fault in choosing among them would show.
 func TestLongStepsLeaveTheTargetInvariant(t *testing.T) {
+	if testing.Short() {
+		t.Skip("needs long chains")
+	}
 	flattened := func(dst, u []float64) float64 { return 0.95 * logGamma(dst, u) }
 	// The variance of the logarithm of Gamma(2, 1) is the trigamma function at 2.
 	const mean, variance = 0.42278433509846713, math.Pi*math.Pi/6 - 1
@@ -140,19 +143,18 @@ func TestLongStepsLeaveTheTargetInvariant(t *testing.T) {
 	}
 }
 
-func TestInverseMetricIsTheCovariance(t *testing.T) {
-	for dim, wantRows := range map[int]int{5: 5, 150: 1} {
-		c := placed(t, equicorrelated(0.9), dim, rand.New(rand.NewPCG(13, 14)))
-		warm(c)
-		rows := c.InverseMetric()
-		// A diagonal gives two variances, and a dense matrix a variance and a covariance.
-		want := []float64{1, 0.9}
-		if wantRows == 1 {
-			want[1] = 1
-		}
-		if len(rows) != wantRows || !floats.EqualApprox(rows[0][:2], want, 0.05) {
-			t.Errorf("in %d dimensions there are %d rows, and the first begins %v", dim, len(rows), rows[0][:2])
-		}
+func TestInverseMetric(t *testing.T) {
+	dense := placed(t, equicorrelated(0.9), 5, rand.New(rand.NewPCG(13, 14)))
+	if warm(dense); !floats.EqualApprox(dense.InverseMetric()[1], []float64{0.9, 1, 0.9, 0.9, 0.9}, 0.05) {
+		t.Errorf("a normal's covariance came out as %v", dense.InverseMetric())
+	}
+
+	// Too large to give in full: a variance of 9 along (0.6, 0.8, 0, ...), and then scales of 2 and 1.
+	m, unit := unitMetric(maxDense+1), make([]float64, maxDense+1)
+	m.Scales[0], unit[0], unit[1] = 2, 0.6, 0.8
+	m.setDirections([]direction{{unit, 9}})
+	if rows := m.covariance(); len(rows) != 1 || !floats.EqualApprox(rows[0][:3], []float64{4 * (1 + 8*0.36), 1 + 8*0.64, 1}, 1e-12) {
+		t.Errorf("there are %d rows, and the first begins %v", len(rows), rows[0][:3])
 	}
 }
 
