@@ -187,7 +187,7 @@ func (c *chain) UnmarshalBinary(data []byte) error {
 			c.current.add(role(r), newSpot(point{one.X, one.Y}, one.LogReach, one.LogWeight))
 		}
 	}
-	c.current.reshaped()
+	c.current.shape.complete()
 	c.evaluate()
 	return nil
 }

@@ -120,7 +120,8 @@ func (c *chain) changeStrays(s *state) float64 {
 
 func (c *chain) restretch(s *state) float64 {
 	s.shape.stretch = s.shape.stretch.plus(c.normalPoint(c.stride(30 + 2*c.work.evidence)))
-	s.reshaped()
+	s.shape.completeStretch()
+	s.forgetRows()
 	return 0
 }
 
@@ -133,13 +134,15 @@ func (c *chain) reshapeRing(s *state) float64 {
 	if c.prior.logShape(&s.shape) == declined() {
 		return declined()
 	}
-	s.reshaped()
+	s.shape.completeKernel()
+	s.forgetRows()
 	return by.x + by.y
 }
 
 func (c *chain) changeKernel(s *state) float64 {
 	c.prior.drawKernel(&s.shape, c.rng)
-	s.reshaped()
+	s.shape.completeKernel()
+	s.forgetRows()
 	return c.logShape - c.prior.logShape(&s.shape)
 }
 

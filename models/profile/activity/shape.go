@@ -54,6 +54,11 @@ type shape struct {
 }
 
 func (s *shape) complete() {
+	s.completeKernel()
+	s.completeStretch()
+}
+
+func (s *shape) completeKernel() {
 	const euler = 0.5772156649015329
 	mass := 1.0
 	switch s.kernel {
@@ -67,6 +72,9 @@ func (s *shape) complete() {
 		s.typical = 2
 	}
 	s.height = 1 / (2 * math.Pi * mass)
+}
+
+func (s *shape) completeStretch() {
 	s.cosh, s.sinh = 1, point{}
 	if length := s.stretch.length(); length > 0 {
 		s.cosh, s.sinh = math.Cosh(length), s.stretch.times(math.Sinh(length)/length)

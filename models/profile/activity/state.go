@@ -73,9 +73,8 @@ func (s *state) remove(r role, i int) spot {
 	return removed
 }
 
-// reshaped follows a change of the shape.
-func (s *state) reshaped() {
-	s.shape.complete()
+// forgetRows follows a change of the shape.
+func (s *state) forgetRows() {
 	for i := range s.count() {
 		s.at(i).row = 0
 	}
