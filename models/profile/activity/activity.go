@@ -98,7 +98,9 @@ func New(x, y []float64, config Config) (*Model, error) {
 		return nil, err
 	}
 	m.layout = newLayout(m.prior, m.frame, config.Unit)
-	return m.withEvents(x, y, addresses), nil
+	places := newPlaces(addresses, m.frame)
+	places.countAs(places.evidence / places.clumping())
+	return m.withEvents(x, y, places), nil
 }
 
 func (c Config) validate(x, y []float64) error {
@@ -122,9 +124,9 @@ func (c Config) validate(x, y []float64) error {
 }
 
 // withEvents returns a model with the same prior and other data.
-func (m *Model) withEvents(x, y []float64, addresses grouping) *Model {
+func (m *Model) withEvents(x, y []float64, places *places) *Model {
 	other := *m
-	other.x, other.y, other.places = x, y, newPlaces(addresses, m.frame)
+	other.x, other.y, other.places = x, y, places
 	other.anchors = other.places.anchors(max(1, m.config.Bases))
 	if m.config.Window != nil {
 		other.window = newWindow(m.config.Window, m.frame, other.places.points)
@@ -174,6 +176,9 @@ func (m *Model) Data() models.Table {
 
 // Events returns the places that the model was given. The caller must not change them.
 func (m *Model) Events() (x, y []float64) { return m.x, m.y }
+
+// Evidence returns how many independent events the series counts as.
+func (m *Model) Evidence() float64 { return m.places.evidence }
 
 // Places returns the number of distinct addresses among the events.
 func (m *Model) Places() int { return m.places.addresses }

@@ -92,15 +92,20 @@ func TestSweepKeepsThePosterior(t *testing.T) {
 
 func TestEachJumpKeepsThePosteriorAndAWrongRatioDoesNot(t *testing.T) {
 	for name, jump := range map[string]move{
-		"sites":  func(c *chain, s *state) float64 { return c.birthOrDeath(s, site) },
-		"bases":  func(c *chain, s *state) float64 { return c.birthOrDeath(s, base) },
-		"splits": (*chain).splitOrMerge,
-		"roles":  (*chain).changeRole,
-		"hiding": (*chain).hideOrRevealBases,
+		"sites":      func(c *chain, s *state) float64 { return c.birthOrDeath(s, site) },
+		"bases":      func(c *chain, s *state) float64 { return c.birthOrDeath(s, base) },
+		"splits":     (*chain).splitOrMerge,
+		"roles":      (*chain).changeRole,
+		"hiding":     (*chain).hideOrRevealBases,
+		"hiding two": (*chain).hideOrRevealBases,
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			if z, name := drift(t, Config{}, []move{jump}, scaled(4000), 100); z > driftLimit {
+			config := Config{}
+			if name == "hiding two" {
+				config.Bases = 2
+			}
+			if z, name := drift(t, config, []move{jump}, scaled(4000), 100); z > driftLimit {
 				t.Errorf("%s drifts by %.1f standard errors", name, z)
 			}
 			if testing.Short() {
@@ -115,7 +120,7 @@ func TestEachJumpKeepsThePosteriorAndAWrongRatioDoesNot(t *testing.T) {
 				}
 				return logRatio + math.Ln2*float64(gained)
 			}
-			if z, _ := drift(t, Config{}, []move{wrong}, 4000, 100); z < driftLimit {
+			if z, _ := drift(t, config, []move{wrong}, 4000, 100); z < driftLimit {
 				t.Errorf("a wrong ratio drifts by only %.1f standard errors", z)
 			}
 		})

@@ -1,10 +1,6 @@
 package activity
 
-import (
-	"cmp"
-	"math"
-	"slices"
-)
+import "math"
 
 // The moves here change how many bases or sites there are, or which spots are which.
 
@@ -17,9 +13,7 @@ type nursery struct {
 
 func (c *chain) nursery(s *state, r role) (n nursery) {
 	n.logReach, n.logWeight = c.prior.nextSize(s, r)
-	if r == base {
-		n.sites = s.spots[site]
-	}
+	n.sites = attractors(s, r)
 	return n
 }
 
@@ -122,70 +116,4 @@ func (c *chain) changeRole(s *state) float64 {
 	}
 	s.add(to, c.removeAny(s, from))
 	return 0
-}
-
-// hideOrRevealBases crosses between two accounts that fit the events alike, with no way between them in small steps:
-// that the clusters are bases, and that they are the widest sites of one base, which has few events of its own.
-func (c *chain) hideOrRevealBases(s *state) float64 {
-	byReach := func(a, b spot) int { return cmp.Compare(a.logReach, b.logReach) }
-	if c.coin() {
-		clusters, sites := s.spots[base], s.spots[site]
-		if !c.canChange(s, site, len(clusters)) || len(sites) > 0 && byReach(slices.MaxFunc(sites, byReach), slices.MinFunc(clusters, byReach)) > 0 {
-			return declined()
-		}
-		n, boost := len(clusters), hiddenBoost().draw(c.rng)
-		s.spots[site], s.spots[base] = append(sites, clusters...), clusters[:0]
-		boostAll(s.spots[site], boost)
-		hidden := c.drawSpot(c.hiddenNursery(s))
-		s.add(base, hidden)
-		return c.logHiding(s, n, boost)
-	}
-	sites := s.spots[site]
-	if len(s.spots[base]) > 1 || len(sites) == 0 {
-		return declined()
-	}
-	slices.SortFunc(sites, byReach)
-	n := 1 + c.rng.IntN(c.mostRevealed(s))
-	boost := c.revealingBoost(s, n).draw(c.rng)
-	logRatio := -c.logHiding(s, n, boost)
-	boostAll(sites, -boost)
-	s.spots[base], s.spots[site] = append(s.spots[base][:0], sites[len(sites)-n:]...), sites[:len(sites)-n]
-	return logRatio
-}
-
-// hiddenBoost is what is added to the log weights of clusters when they become sites.
-func hiddenBoost() gaussian { return gaussian{2, 1.2} }
-
-// revealingBoost is what is taken from them when the last n become bases.
-func (c *chain) revealingBoost(s *state, n int) gaussian {
-	_, weight := logMoments(s.spots[site][len(s.spots[site])-n:], 0)
-	return gaussian{weight.mean(), c.prior.logWeights[base].own / math.Sqrt(float64(n))}
-}
-
-func (c *chain) mostRevealed(s *state) int {
-	return min(len(s.spots[site]), c.prior.counts[base].most())
-}
-
-// hiddenNursery proposes the only base of a state's sites.
-func (c *chain) hiddenNursery(s *state) nursery {
-	reach, _ := logMoments(s.spots[site], c.prior.logReaches[site].level.mean)
-	usual := c.prior.logReaches[base].level.mean
-	return nursery{gaussian{(reach.mean() + usual) / 2, 0.6}, c.prior.logWeights[base].next(moments{}), s.spots[site]}
-}
-
-// logHiding is the Hastings ratio of the move that reached s by making its last n sites out of bases.
-func (c *chain) logHiding(s *state, n int, boost float64) float64 {
-	// Which n of the sites were the bases is left to no chance, though the prior shuffles them.
-	ways := 1.0
-	for k := range n {
-		ways *= float64(len(s.spots[site])-k) / float64(k+1)
-	}
-	back := math.Log(ways/float64(c.mostRevealed(s))) + c.revealingBoost(s, n).logDensity(boost)
-	return back - hiddenBoost().logDensity(boost) - c.logProposedSpot(c.hiddenNursery(s), s.spots[base][0])
-}
-
-func boostAll(spots []spot, by float64) {
-	for i := range spots {
-		spots[i].boost(by)
-	}
 }

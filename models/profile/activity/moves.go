@@ -21,7 +21,8 @@ func menu(p *prior) (moves []move) {
 	hasSites, openBases := p.counts[site].varies(), p.counts[base].varies()
 	add(16, true, (*chain).shift)
 	add(8, true, (*chain).shiftBase)
-	add(6, true, (*chain).relocateBase)
+	add(6, true, func(c *chain, s *state) float64 { return c.relocate(s, base) })
+	add(2, hasSites, func(c *chain, s *state) float64 { return c.relocate(s, site) })
 	add(8, true, (*chain).resize)
 	add(3, p.hasWeights(), (*chain).resizeRole)
 	add(4, p.hasWeights(), (*chain).reweigh)
@@ -35,7 +36,7 @@ func menu(p *prior) (moves []move) {
 	add(14, hasSites || openBases, (*chain).splitOrMerge)
 	add(4, hasSites, (*chain).exchangeRoles)
 	add(6, hasSites && openBases, (*chain).changeRole)
-	add(6, hasSites && p.counts[base].allows(1), (*chain).hideOrRevealBases)
+	add(6, hasSites, (*chain).hideOrRevealBases)
 	return moves
 }
 
@@ -69,11 +70,23 @@ func (c *chain) nudge(s *state, one *spot) float64 {
 	return 0
 }
 
-func (c *chain) relocateBase(s *state) float64 {
-	b := &s.spots[base][c.rng.IntN(len(s.spots[base]))]
-	from := b.point
-	b.moveTo(c.proposePlace(b.reach, s.spots[site]))
-	return c.logProposedPlace(from, b.reach, s.spots[site]) - c.logProposedPlace(b.point, b.reach, s.spots[site])
+// relocate moves a spot of some role anywhere that one might be born.
+func (c *chain) relocate(s *state, r role) float64 {
+	if len(s.spots[r]) == 0 {
+		return declined()
+	}
+	one, sites := &s.spots[r][c.rng.IntN(len(s.spots[r]))], attractors(s, r)
+	from := one.point
+	one.moveTo(c.proposePlace(one.reach, sites))
+	return c.logProposedPlace(from, one.reach, sites) - c.logProposedPlace(one.point, one.reach, sites)
+}
+
+// attractors returns the sites that a spot of some role is proposed near.
+func attractors(s *state, r role) []spot {
+	if r == site {
+		return nil
+	}
+	return s.spots[site]
 }
 
 func (c *chain) resize(s *state) float64 {

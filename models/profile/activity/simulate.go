@@ -64,7 +64,7 @@ func (m *Model) Simulate(at []float64, n int, rng *rand.Rand) (models.Model, err
 	for i := range n {
 		addresses.points = append(addresses.points, point{x[i], y[i]})
 	}
-	return m.withEvents(x, y, addresses), nil
+	return m.withEvents(x, y, newPlaces(addresses, m.frame)), nil
 }
 
 func (s *state) drawEvent(rng *rand.Rand) point {
