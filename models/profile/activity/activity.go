@@ -194,5 +194,5 @@ func (m *Model) BasesAt(at []float64) (x, y []float64) {
 	return x, y
 }
 
-// Exchangeable reports whether the posterior has parts that trade labels, which bridge sampling cannot weigh.
+// Exchangeable implements [models.Mixture].
 func (m *Model) Exchangeable() bool { return m.prior.hasWeights() }

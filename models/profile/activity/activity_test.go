@@ -131,7 +131,7 @@ func TestChainAgreesWithTheGrid(t *testing.T) {
 		events[i] = events[i].times(30).plus(point{500, -70})
 	}
 	m := mustModel(t, events, Config{Bases: 1, Kernel: Exponential, Independent: true})
-	exact, err := gridref.Integrate(t.Context(), m, gridref.Options{})
+	exact, err := gridref.Integrate(t.Context(), m, gridref.Options{Tolerance: 0.02})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -78,13 +78,20 @@ func TestInfluenceIsTheMoveOfTheMean(t *testing.T) {
 func TestClustersMayBeSitesOfABaseBetweenThem(t *testing.T) {
 	events := scatter(20, rand.New(rand.NewPCG(1, 1)), point{-15, 0}, point{15, 2}, point{0, 16}, point{3, -14})
 	between := box{-9, -9, 9, 9}
-	hedged, _ := fit(t, events, Config{})
-	textbook, _ := fit(t, events, Config{Independent: true})
-	if with, without := massIn(hedged, between, 20), massIn(textbook, between, 20); with < 0.05 || with < 2*without {
+	hedged, _ := fit(t, events, Config{Kernel: Normal})
+	textbook, _ := fit(t, events, Config{Kernel: Normal, Independent: true})
+	if with, without := massIn(hedged, between, 20), massIn(textbook, between, 20); with < 5*without {
 		t.Errorf("between the clusters lies %.3f of the surface, and %.3f without sites", with, without)
 	}
 	if hedged.SearchAt(-15, 0) < hedged.SearchAt(0, 0) {
 		t.Error("the clusters should still be searched first")
+	}
+}
+
+func TestTownsFarApartKeepTheirOwnScale(t *testing.T) {
+	a, _ := fit(t, scatter(40, rand.New(rand.NewPCG(1, 1)), point{}, point{1000, 0}), Config{})
+	if got := massIn(a, box{-2, -2, 2, 2}, 10) + massIn(a, box{998, -2, 1002, 2}, 10); got < 0.7 {
+		t.Errorf("only %.2f of the surface is in the towns' centres", got)
 	}
 }
 

@@ -13,8 +13,8 @@ import (
 
 const (
 	defaultWarmup = 200
-	// A draw takes leastMoves, and movesPerSpot more for each spot that warm-up found on average.
-	leastMoves, movesPerSpot = 80, 40
+	// A draw takes more moves the sharper the posterior is, and the more spots warm-up found on average.
+	leastMoves, movesPerEvent, movesPerSpot = 40, 3, 40
 )
 
 // A chain is a reversible-jump sampler (Green, 1995) over the number, roles, places and sizes of the spots.
@@ -93,7 +93,9 @@ func (c *chain) shuffle() {
 	c.evaluate()
 }
 
-func (c *chain) moves() int { return leastMoves + int(movesPerSpot*c.meanSpots) }
+func (c *chain) moves() int {
+	return leastMoves + int(movesPerEvent*c.work.evidence+movesPerSpot*c.meanSpots)
+}
 
 func (c *chain) sweep(power float64) {
 	c.power = power

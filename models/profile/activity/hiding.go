@@ -67,8 +67,9 @@ func (c *chain) revealable(s *state) int {
 func (c *chain) hiddenNursery(s *state, k int) nursery {
 	n := c.nursery(&state{spots: [2][]spot{s.spots[base][:k], s.spots[site]}}, base)
 	if k == 0 {
-		implied, _ := logMoments(s.spots[site], c.prior.logReaches[site].level.mean)
-		n.logReach = gaussian{(implied.mean() + n.logReach.mean) / 2, 0.6}
+		// It must reach its sites, which lie about the spread of the events apart, and be wider than they are.
+		implied, _ := logMoments(s.spots[site], c.prior.logReaches[site].usual.level.mean)
+		n.logReach = gaussian{max(implied.mean(), 0)/2 - 0.3, 0.6}
 	}
 	return n
 }

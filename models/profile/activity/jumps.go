@@ -12,7 +12,7 @@ type nursery struct {
 }
 
 func (c *chain) nursery(s *state, r role) (n nursery) {
-	n.logReach, n.logWeight = c.prior.nextSize(s, r)
+	n.logReach, n.logWeight = c.prior.nextSize(s, r, c.prior.logReaches[r].likelier)
 	n.sites = attractors(s, r)
 	return n
 }

@@ -25,10 +25,11 @@ const (
 type prior struct {
 	counts [2]count
 	// The ranges of sites are relative to the geometric mean of those of the bases.
-	logReaches, logWeights [2]*hierarchy
-	kernels                count
-	radius, softness       logUniform
-	stretches              bool
+	logReaches       [2]hedged
+	logWeights       [2]*hierarchy
+	kernels          count
+	radius, softness logUniform
+	stretches        bool
 
 	frame frame
 	area  Region
@@ -38,7 +39,7 @@ type prior struct {
 
 func newPrior(config Config, f frame, addresses int) (*prior, error) {
 	p := &prior{
-		logReaches: [2]*hierarchy{base: newHierarchy(gaussian{-0.7, 1}, 0.25), site: newHierarchy(gaussian{-1.5, 0.7}, 0.45)},
+		logReaches: [2]hedged{base: newHedged(gaussian{-0.7, 1}, 0.25), site: newHedged(gaussian{-1.5, 0.7}, 0.45)},
 		logWeights: [2]*hierarchy{base: newHierarchy(gaussian{}, 0.5), site: newHierarchy(gaussian{0, 2}, 0.7)},
 		radius:     logUniform{0, 3, 0.01}, softness: logUniform{0.03, 1, 0},
 		stretches: !config.Independent, frame: f, area: config.Area,
@@ -170,15 +171,16 @@ func (w *siteScratch) journeys(s *state) []float64 {
 	return w.terms[:pairs]
 }
 
-// nextSize returns the distributions of the log range and log weight of one more spot, given the others of its role.
-func (p *prior) nextSize(s *state, r role) (logReach, logWeight gaussian) {
+// nextSize returns the distributions of the log range and log weight of one more spot, given the
+// others of its role and a choice, from the moments of their log ranges, of the hierarchy that those follow.
+func (p *prior) nextSize(s *state, r role, follow func(moments) *hierarchy) (logReach, logWeight gaussian) {
 	reach, weight := logMoments(s.spots[base], 0)
 	offset := 0.0
 	if r == site {
 		offset = reach.mean()
 		reach, weight = logMoments(s.spots[site], offset)
 	}
-	logReach = p.logReaches[r].next(reach)
+	logReach = follow(reach).next(reach)
 	logReach.mean += offset
 	return logReach, p.logWeights[r].next(weight)
 }
@@ -192,8 +194,9 @@ func (p *prior) draw(s *state, rng *rand.Rand) {
 	}
 	s.shape.complete()
 	for _, r := range []role{base, site} {
+		picked := p.logReaches[r].pick(rng)
 		for range p.counts[r].draw(rng) {
-			logReach, logWeight := p.nextSize(s, r)
+			logReach, logWeight := p.nextSize(s, r, func(moments) *hierarchy { return picked })
 			if !p.hasWeights() {
 				logWeight = gaussian{}
 			}
