@@ -11,19 +11,24 @@ import (
 	"github.com/mcmc/mcmc/models"
 )
 
-// seeds returns how many seeds a study runs. MCMC_SEEDS asks for a longer one, with the default limit on draws.
-func seeds(t *testing.T) (count, maxDraws int) {
+func skipIfShort(t *testing.T) {
 	t.Helper()
+	if testing.Short() {
+		t.Skip("a statistical study")
+	}
+}
+
+// seeds returns how many seeds a study runs. MCMC_SEEDS asks for a longer one, with the default limit on draws.
+func seeds() (count, maxDraws int) {
 	if n, err := strconv.Atoi(os.Getenv("MCMC_SEEDS")); err == nil {
 		return n, 0
-	} else if testing.Short() {
-		return 1, 4000
 	}
 	return 3, 4000
 }
 
 func TestHardTargetsAreRightOrFlagged(t *testing.T) {
-	count, maxDraws := seeds(t)
+	skipIfShort(t)
+	count, maxDraws := seeds()
 	for _, test := range []struct {
 		name string
 		known
@@ -105,6 +110,7 @@ func fenced(dim int) known {
 }
 
 func TestAutoChoosesAndSaysSo(t *testing.T) {
+	skipIfShort(t)
 	hide := func(k known) known { return known{blind(k.Model), k.facts} }
 	for _, test := range []struct {
 		name string
@@ -130,9 +136,7 @@ func TestAutoChoosesAndSaysSo(t *testing.T) {
 }
 
 func TestTenThousandCoordinates(t *testing.T) {
-	if testing.Short() {
-		t.Skip("takes seconds")
-	}
+	skipIfShort(t)
 	normal := badlyScaled(10_000)
 	r := mustRun(t, normal.Model, Options{Chains: 1, Warmup: 120, Draws: 100})
 	// With exact scales, each coordinate's draws are close to independent.

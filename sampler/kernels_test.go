@@ -39,6 +39,7 @@ func everySupport(tilt float64) known {
 }
 
 func TestKernelsSampleEverySupport(t *testing.T) {
+	skipIfShort(t)
 	for _, method := range Methods() {
 		options := Options{Method: method, Draws: 3000}
 		if method == Metropolis {
