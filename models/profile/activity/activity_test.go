@@ -146,6 +146,19 @@ func TestChainAgreesWithTheGrid(t *testing.T) {
 	}
 }
 
+// A site that could shrink onto a single event would make WAIC far too hopeful.
+func TestWAICAgreesWithLOO(t *testing.T) {
+	_, result := fit(t, scatter(50, rand.New(rand.NewPCG(1, 1)), point{}, point{8, 3}), Config{})
+	logLik, err := result.LogLik()
+	if err != nil {
+		t.Fatal(err)
+	}
+	waic, loo, err := logLik.Criteria(t.Context())
+	if err != nil || math.Abs(waic.ELPD-loo.ELPD) > loo.SE/2 {
+		t.Errorf("WAIC is %g and LOO %g with standard error %g (%v)", waic.ELPD, loo.ELPD, loo.SE, err)
+	}
+}
+
 // The sampler sees only the places in their frame. If those agree, so do the answers, up to Monte Carlo error.
 func TestUnitOriginOrderAndRepeatsChangeNothing(t *testing.T) {
 	rng := rand.New(rand.NewPCG(1, 1))

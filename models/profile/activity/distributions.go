@@ -51,27 +51,30 @@ func (h *hierarchy) logDensity(m moments) float64 {
 	return h.logNorms[m.count] - (squares-h.pull(m.count)*sum*sum)/(2*h.own*h.own)
 }
 
-// A hedged hierarchy allows a small chance that the level is far lower than usual,
-// as are the ranges of bases in two distant towns beside the spread of all their events.
-type hedged struct{ usual, low *hierarchy }
+// A hedged hierarchy allows a chance that the level is far lower than usual.
+type hedged struct {
+	usual, low *hierarchy
+	lowChance  float64
+}
 
-const lowChance = 0.05
-
-func newHedged(level gaussian, own float64) hedged {
-	return hedged{newHierarchy(level, own), newHierarchy(gaussian{level.mean - 4, 2}, own)}
+func newHedged(level gaussian, own, lowChance float64) hedged {
+	return hedged{newHierarchy(level, own), newHierarchy(gaussian{level.mean - 4, 2}, own), lowChance}
 }
 
 func (h hedged) logDensity(m moments) float64 {
+	if h.lowChance == 0 {
+		return h.usual.logDensity(m)
+	}
 	usual, low := h.usual.logDensity(m), h.low.logDensity(m)
 	if usual > low {
-		return usual + math.Log(1-lowChance+lowChance*math.Exp(low-usual))
+		return usual + math.Log(1-h.lowChance+h.lowChance*math.Exp(low-usual))
 	}
-	return low + math.Log(lowChance+(1-lowChance)*math.Exp(usual-low))
+	return low + math.Log(h.lowChance+(1-h.lowChance)*math.Exp(usual-low))
 }
 
 // pick draws which of the two holds.
 func (h hedged) pick(rng *rand.Rand) *hierarchy {
-	if rng.Float64() < lowChance {
+	if rng.Float64() < h.lowChance {
 		return h.low
 	}
 	return h.usual
@@ -79,7 +82,7 @@ func (h hedged) pick(rng *rand.Rand) *hierarchy {
 
 // likelier returns the one that suits some numbers better.
 func (h hedged) likelier(m moments) *hierarchy {
-	if h.low.logDensity(m)-h.usual.logDensity(m) > math.Log((1-lowChance)/lowChance) {
+	if h.low.logDensity(m)-h.usual.logDensity(m) > math.Log((1-h.lowChance)/h.lowChance) {
 		return h.low
 	}
 	return h.usual

@@ -15,6 +15,8 @@ const (
 	basePlaces bump = 1
 	// atBase is the chance that a site is at its base, as a roost is at the nest, and not a journey away.
 	atBase = 0.15
+	// distantTowns is the chance that the bases' ranges are tiny beside the spread of all the events.
+	distantTowns = 0.05
 	// stretchSD makes a kernel's long axis typically 1.25 times its short one.
 	stretchSD = 0.1
 	// One event in strayOdds + 1 is expected to be a stray. Strays follow a Cauchy kernel of length strayLength.
@@ -39,7 +41,7 @@ type prior struct {
 
 func newPrior(config Config, f frame, addresses int) (*prior, error) {
 	p := &prior{
-		logReaches: [2]hedged{base: newHedged(gaussian{-0.7, 1}, 0.25), site: newHedged(gaussian{-1.5, 0.7}, 0.45)},
+		logReaches: [2]hedged{base: newHedged(gaussian{-0.7, 1}, 0.25, distantTowns), site: newHedged(gaussian{-1.5, 0.7}, 0.45, 0)},
 		logWeights: [2]*hierarchy{base: newHierarchy(gaussian{}, 0.5), site: newHierarchy(gaussian{0, 2}, 0.7)},
 		radius:     logUniform{0, 3, 0.01}, softness: logUniform{0.03, 1, 0},
 		stretches: !config.Independent, frame: f, area: config.Area,
