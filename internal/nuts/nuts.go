@@ -47,6 +47,8 @@ type Settings struct {
 	Accept float64
 	// Diagonal keeps the metric from learning correlations.
 	Diagonal bool
+	// Halvings is how many times a step may be halved where the target is too curved for it.
+	Halvings int
 }
 
 // Stats describe a transition. In order, Stan calls them accept_stat__, stepsize__,
@@ -85,6 +87,7 @@ func New(target Target, dim int, settings Settings, rng *rand.Rand) *Chain {
 	settings.Warmup, settings.Accept = cmp.Or(settings.Warmup, DefaultWarmup), cmp.Or(settings.Accept, DefaultAccept)
 	c := &Chain{state: state{At: newPoint(dim), Metric: unitMetric(dim), StepSize: 0.1, Tuner: newTuner(dim, settings)}}
 	c.tree = newTree(target, &c.Metric, rng)
+	c.tree.refiner = newRefiner(dim, settings.Halvings)
 	return c
 }
 

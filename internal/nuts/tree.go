@@ -33,6 +33,7 @@ func (p *point) copyFrom(other *point) {
 type tip struct {
 	point
 	momentum, force []float64
+	energy          float64
 }
 
 // A span is a stretch of trajectory: the momenta at its ends, in the order that they were reached, and their sum over all of it.
@@ -44,7 +45,8 @@ type tree struct {
 	metric *metric
 	rng    *rand.Rand
 
-	tips [2]tip
+	tips    [2]tip
+	refiner refiner
 	// pending holds the subtrees that wait for their other halves, largest first.
 	pending [MaxDepth]span
 	// inner is the momentum at the tip before its latest doubling, and sum that of the trajectory up to there.
@@ -67,7 +69,7 @@ func newTree(target Target, m *metric, rng *rand.Rand) *tree {
 	vector := func() []float64 { return make([]float64, dim) }
 	t := &tree{target: target, metric: m, rng: rng, inner: vector(), sum: vector(), scratch: vector(), candidate: newPoint(dim)}
 	for i := range t.tips {
-		t.tips[i] = tip{newPoint(dim), vector(), vector()}
+		t.tips[i] = tip{point: newPoint(dim), momentum: vector(), force: vector()}
 	}
 	for i := range t.pending {
 		t.pending[i] = span{vector(), vector(), vector()}
@@ -113,6 +115,7 @@ func (t *tree) launch(at *point) {
 		copy(t.tips[i].momentum, t.sum)
 	}
 	t.startEnergy = vec.Dot(t.sum, t.sum)/2 - at.Density.Log
+	t.tips[0].energy, t.tips[1].energy = t.startEnergy, t.startEnergy
 }
 
 // double adds as many points as the trajectory has, and leaves their span in pending[0].
@@ -120,7 +123,7 @@ func (t *tree) launch(at *point) {
 func (t *tree) double(growing *tip, step float64) bool {
 	t.weight = 0
 	for i, waiting := 0, 0; i < 1<<t.stats.Depth; i++ {
-		if !t.weigh(growing, t.leapfrog(growing, step)) {
+		if !t.advance(growing, step) {
 			return false
 		}
 		p := growing.momentum

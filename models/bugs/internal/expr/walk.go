@@ -109,9 +109,12 @@ func (r *Rewriter) Terms(dst, terms []Term) []Term {
 	return dst
 }
 
-// Term returns t rewritten. Its node must be older than r.
+// Term returns t rewritten.
 func (r *Rewriter) Term(t Term) Term {
 	id := t.Node
+	if int(id) >= len(r.done) {
+		r.done = append(r.done, make([]int32, r.graph.Len()-len(r.done))...)
+	}
 	if r.graph.nodes[id].traits&r.only == 0 {
 		return t
 	}

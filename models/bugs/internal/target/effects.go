@@ -6,6 +6,7 @@ import (
 
 	"github.com/mcmc/mcmc/internal/snapshot"
 	"github.com/mcmc/mcmc/models/bugs/internal/expr"
+	"github.com/mcmc/mcmc/models/bugs/internal/graph"
 )
 
 // An effect is a node whose prior has an unknown location or scale, and so forms a funnel with them.
@@ -23,10 +24,31 @@ type effect struct {
 	mean, precision expr.Term
 }
 
-// worthRescaling leaves out a prior that depends on discrete nodes, which could not then be summed out.
-func (b *builder) worthRescaling(mean, precision pair) bool {
-	g := b.graph
-	return (g.Has(mean.mapped, expr.Continuous) || g.Has(precision.mapped, expr.Continuous)) && !g.Has(mean.mapped, expr.Discrete) && !g.Has(precision.mapped, expr.Discrete)
+// approximate returns a normal curve that is like a node's prior on its unbounded scale, if the node is an effect.
+// One whose prior depends on discrete nodes is not, since they could not then be summed out.
+func (b *builder) approximate(n *graph.Node, lower, upper expr.Term) (mean, precision pair, ok bool) {
+	// Truncation as mild as this is only meant to prevent overflow.
+	const wide, sliver = 5, 1e-3
+	g, p := b.graph, n.Parents()
+	if _, censored := b.posterior.Censored[n]; censored || !b.varies(p) || !lower.Fixed() || !upper.Fixed() {
+		return mean, precision, false
+	}
+	var m, t expr.Term
+	line, ray := lower.Scale <= -wide && upper.Scale >= wide && lower.Scale == -upper.Scale, lower.Scale == 0 && math.IsInf(upper.Scale, 1)
+	switch name := n.Law.Name; {
+	case line && (name == "dnorm" || name == "dt") || ray && name == "dlnorm":
+		m, t = p[0], p[1]
+	case line && (name == "dlogis" || name == "ddexp"):
+		m, t = p[0], g.Mul(p[1], p[1]).Times(0.4)
+	case ray && name == "dgamma":
+		m, t = g.Sub(g.Log(p[0]), g.Log(p[1])), p[0]
+	case name == "dbeta" && lower.Scale <= sliver && upper.Scale >= 1-sliver:
+		m, t = g.Sub(g.Log(p[0]), g.Log(p[1])), g.Div(g.Mul(p[0], p[1]), g.Sum(p[0], p[1]))
+	default:
+		return mean, precision, false
+	}
+	mean, precision = b.pair(m), b.pair(t)
+	return mean, precision, b.varies([]expr.Term{m, t}) && !g.Has(mean.mapped, expr.Discrete) && !g.Has(precision.mapped, expr.Discrete)
 }
 
 // rescale makes an effect of x, and returns it as its own density and as its children see it.
@@ -35,6 +57,7 @@ func (b *builder) rescale(x expr.Term, mean, precision pair) (own, seen expr.Ter
 	pull, curvature := g.Input(0, math.Inf(-1), math.Inf(1)).Term(), g.Input(0, 0, math.Inf(1)).Term()
 	centre := g.Shrink(expr.Term{}, mean.natural, precision.natural, pull, curvature)
 	z := b.coordinate(g.Mul(g.Sub(x, centre), g.Sqrt(g.Sum(precision.natural, curvature))))
+	b.Coordinates[len(b.Coordinates)-1].Standard = true
 	own = g.Shrink(z, mean.mapped, precision.mapped, pull, curvature)
 	seen = g.Tap(own)
 	b.sum.Add(g.Log(g.Sum(precision.mapped, curvature)).Times(-0.5))
@@ -95,8 +118,10 @@ func (s *State) Rescale(v *Survey) {
 	s.Density()
 	saved, settings, count := append([]float64(nil), s.eval.Inputs...), s.settings(), float64(v.count)
 	for k, e := range s.effects {
-		curvature := max(0, v.curvatures[k]/count)
-		pull := (v.slopes[k] + curvature*v.values[k]) / count
+		// Far from the posterior the curvature may be negative, and the slope many times its usual size, the root of that.
+		curvature := math.Abs(v.curvatures[k] / count)
+		steepest := 3 * math.Sqrt(curvature)
+		pull := min(max(v.slopes[k]/count, -steepest), steepest) + curvature*v.values[k]/count
 		settings[2*k], settings[2*k+1] = pull, curvature
 		mean, precision := s.eval.Value(e.mean), s.eval.Value(e.precision)
 		s.U[e.coordinate] = (s.eval.Value(e.tap.Term()) - (mean*precision+pull)/(precision+curvature)) * math.Sqrt(precision+curvature)

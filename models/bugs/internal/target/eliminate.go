@@ -2,6 +2,7 @@ package target
 
 import (
 	"cmp"
+	"math"
 	"slices"
 
 	"github.com/mcmc/mcmc/models/bugs/internal/expr"
@@ -15,6 +16,8 @@ const (
 	freeEntries  = 8192
 	entriesEach  = 64
 	largestTable = 4096
+	// So few variables are likely to be global, such as a change point, and each of their values to have a peak of its own.
+	mostPinned = 8
 )
 
 // A variable is a discrete coordinate with a few values.
@@ -43,6 +46,22 @@ type bucket struct {
 	scope []*variable
 	// logWeights is a table over the scope, whose last variable is the one to draw.
 	logWeights []expr.Term
+}
+
+// A pin is an input that is added to the log weight of one value of a variable. It is zero except in a search for peaks.
+type pin struct{ input, variable expr.ID }
+
+// Pins counts the values at which Pin can hold a node that is summed out.
+func (t *Target) Pins() int { return len(t.pins) }
+
+// Pin holds a node that is summed out at one of its values, or with a negative k lets it go.
+func (s *State) Pin(k int) {
+	inputs := s.eval.Inputs[len(s.eval.Inputs)-len(s.pins):]
+	for i, p := range s.pins {
+		if inputs[i] = 0; k >= 0 && i != k && p.variable == s.pins[k].variable {
+			inputs[i] = -math.MaxFloat32
+		}
+	}
 }
 
 // eliminate sums out each group of discrete coordinates for which that is cheap, by bucket elimination (Dechter 1999)
@@ -83,7 +102,7 @@ func (b *builder) eliminate() {
 	b.discrete = nil
 	for _, v := range slices.Backward(variables) {
 		if !v.kept {
-			b.sumOut(v)
+			b.sumOut(v, len(variables) <= mostPinned && len(b.Coordinates) > 0)
 		}
 	}
 	slices.Reverse(b.buckets)
@@ -261,7 +280,7 @@ func (b *builder) file(t table) {
 	last.waiting = append(last.waiting, t)
 }
 
-func (b *builder) sumOut(v *variable) {
+func (b *builder) sumOut(v *variable, pinnable bool) {
 	scope := []*variable{v}
 	for _, t := range v.waiting {
 		scope = union(scope, t.scope)
@@ -277,7 +296,18 @@ func (b *builder) sumOut(v *variable) {
 	})
 	v.waiting, b.buckets = nil, append(b.buckets, bucket{scope, joint.entries})
 	rest := table{scope: scope[:len(scope)-1]}
+	var pins []expr.ID
+	for pinnable && len(pins) < v.size {
+		pins = append(pins, b.graph.Input(0, math.Inf(-1), 0))
+		b.pins = append(b.pins, pin{pins[len(pins)-1], v.input})
+	}
 	for options := range slices.Chunk(joint.entries, v.size) {
+		options = slices.Clone(options)
+		for k, pin := range pins {
+			if options[k] != impossible {
+				options[k] = b.graph.Sum(options[k], pin.Term())
+			}
+		}
 		rest.entries = append(rest.entries, b.graph.LogSumExp(options))
 	}
 	b.file(rest)

@@ -37,8 +37,9 @@ func (s *State) Persist(c *snapshot.Codec) {
 	}
 }
 
-// MoveTo sets the coordinates from one of the model's points. It uses v, which must have room for the target's graph.
-func (s *State) MoveTo(x []float64, v *expr.Values) {
+// MoveTo sets the coordinates from one of the model's points.
+func (s *State) MoveTo(x []float64) {
+	v := s.graph.NewValues()
 	for k, id := range s.posterior.Inputs {
 		v.Of[id] = x[k]
 	}
@@ -55,8 +56,8 @@ func (s *State) MoveTo(x []float64, v *expr.Values) {
 	}
 }
 
-// NewValues returns room for MoveTo.
-func (t *Target) NewValues() *expr.Values { return t.graph.NewValues() }
+// Cost returns the number of nodes that one evaluation works out.
+func (t *Target) Cost() int { return len(t.tape.Nodes()) }
 
 // Density returns the log density at U, up to a constant. It is never NaN.
 func (s *State) Density() float64 {

@@ -22,12 +22,15 @@ type Target struct {
 	Continuous int
 	// Effects and Summed count the coordinates that are rescaled and the nodes that are summed out.
 	Effects, Summed int
+	// Centred says that some node with unknown parents is not rescaled, so that the density may have no peak.
+	Centred bool
 
 	graph     *expr.Graph
 	posterior *graph.Posterior
 	tape      *tape.Tape
 	density   []expr.Term
 	effects   []effect
+	pins      []pin
 	// point gives each coordinate of the model's points, but for those that buckets and censored draw.
 	point    []expr.Term
 	buckets  []bucket
@@ -42,6 +45,10 @@ type Coordinate struct {
 	Lower, Upper float64
 	// Rough says that the density may jump as this continuous coordinate moves.
 	Rough bool
+	// Standard says that it is rescaled, and so has a spread of about one.
+	Standard bool
+	// Warped says that it is not the value of a node, but a function of it such as its logarithm.
+	Warped bool
 
 	input expr.ID
 	// inverse is its value in terms of the model's own inputs.
@@ -198,6 +205,9 @@ func (b *builder) finish() {
 	further := slices.Clone(b.point)
 	for _, e := range b.effects {
 		inputs, further = append(inputs, e.pull, e.curvature), append(further, e.tap.Term(), e.mean, e.precision)
+	}
+	for _, p := range b.pins {
+		inputs = append(inputs, p.input)
 	}
 	for _, k := range b.buckets {
 		further = append(further, k.logWeights...)

@@ -34,8 +34,10 @@ func (b *builder) input(id expr.ID) expr.Term {
 		b.discrete = append(b.discrete, Coordinate{Lower: lower, Upper: upper, input: id, inverse: id.Term()})
 		b.set(id.Term(), id.Term(), id.Term())
 	case n.Law.Domain == dist.Simplex:
+		b.Centred = b.Centred || b.varies(n.Parents())
 		b.simplex(n)
 	case n.Law.Domain == dist.PositiveDefinite:
+		b.Centred = b.Centred || b.varies(n.Parents())
 		b.positiveDefinite(n)
 	case n.Law.Name == "dmnorm" && b.multinormal(n):
 	default:
@@ -51,13 +53,13 @@ func (b *builder) set(natural, own, seen expr.Term) {
 // coordinate adds a continuous coordinate.
 func (b *builder) coordinate(inverse expr.Term) expr.Term {
 	input := b.graph.Input(expr.Continuous, math.Inf(-1), math.Inf(1))
-	b.Coordinates = append(b.Coordinates, Coordinate{input: input, inverse: inverse})
+	b.Coordinates = append(b.Coordinates, Coordinate{Warped: true, input: input, inverse: inverse})
 	return input.Term()
 }
 
 func (b *builder) scalar(n *graph.Node, x expr.Term) {
-	g, p := b.graph, n.Parents()
-	lowers, uppers := n.Limits(p)
+	g := b.graph
+	lowers, uppers := n.Limits(n.Parents())
 	if c, ok := b.posterior.Censored[n]; ok {
 		lowers, uppers = append(lowers, c.Lower), append(uppers, c.Upper)
 		b.implied[c.By] = true
@@ -65,42 +67,44 @@ func (b *builder) scalar(n *graph.Node, x expr.Term) {
 	}
 	lower, upper := b.pair(b.tightest(lowers, 1)), b.pair(b.tightest(uppers, -1))
 	below, above := lower.natural != expr.Number(math.Inf(-1)), upper.natural != expr.Number(math.Inf(1))
-	var own expr.Term
-	switch name := n.Law.Name; {
-	case !below && !above:
-		if slices.Contains([]string{"dnorm", "dt", "dlogis", "ddexp"}, name) {
-			precision := p[1]
-			if name == "dlogis" || name == "ddexp" {
-				precision = g.Mul(p[1], p[1]).Times(0.4)
-			}
-			if mean, scale := b.pair(p[0]), b.pair(precision); b.worthRescaling(mean, scale) {
-				own, seen := b.rescale(x, mean, scale)
-				b.set(x, own, seen)
-				return
-			}
+	mean, precision, rescaled := b.approximate(n, lower.natural, upper.natural)
+	b.Centred = b.Centred || !rescaled && b.varies(n.Parents())
+	// free makes the coordinate of an unbounded function of x.
+	free := func(u expr.Term) (own, seen expr.Term) {
+		if rescaled {
+			return b.rescale(u, mean, precision)
 		}
-		// The input serves as it is, so that nothing that depends on it has to be copied.
-		b.Coordinates, own = append(b.Coordinates, Coordinate{input: x.Node, inverse: x}), x
-	case name == "dlnorm" && lower.natural == expr.Number(0) && !above && b.worthRescaling(b.pair(p[0]), b.pair(p[1])):
-		own, seen := b.rescale(g.Log(x), b.pair(p[0]), b.pair(p[1]))
-		b.sum.Add(own)
-		b.set(x, g.Exp(own), g.Exp(seen))
-		return
-	case !above:
-		u := b.coordinate(g.Log(g.Sub(x, lower.natural)))
-		own = g.Sum(lower.mapped, g.Exp(u))
-		b.sum.Add(u)
-	case !below:
-		u := b.coordinate(g.Log(g.Sub(upper.natural, x)))
-		own = g.Sub(upper.mapped, g.Exp(u))
-		b.sum.Add(u)
-	default:
-		u := b.coordinate(g.Sub(g.Log(g.Sub(x, lower.natural)), g.Log(g.Sub(upper.natural, x))))
-		width := g.Sub(upper.mapped, lower.mapped)
-		own = g.Sum(lower.mapped, g.Mul(width, g.Logistic(u)))
-		b.sum.Add(g.Log(width), u, g.Softplus(u).Times(-2))
+		own = b.coordinate(u)
+		return own, own
 	}
-	b.set(x, own, own)
+	switch {
+	case rescaled && math.IsInf(n.Law.Lower.Value, -1):
+		own, seen := free(x)
+		b.confine(n, own)
+		b.set(x, own, seen)
+	case !below && !above:
+		// The input serves as it is, so that nothing that depends on it has to be copied.
+		b.Coordinates = append(b.Coordinates, Coordinate{input: x.Node, inverse: x})
+		b.set(x, x, x)
+	case !above:
+		own, seen := free(g.Log(g.Sub(x, lower.natural)))
+		b.sum.Add(own)
+		b.set(x, g.Sum(lower.mapped, g.Exp(own)), g.Sum(lower.mapped, g.Exp(seen)))
+	case !below:
+		own, seen := free(g.Log(g.Sub(upper.natural, x)))
+		b.sum.Add(own)
+		b.set(x, g.Sub(upper.mapped, g.Exp(own)), g.Sub(upper.mapped, g.Exp(seen)))
+	default:
+		own, seen := free(g.Sub(g.Log(g.Sub(x, lower.natural)), g.Log(g.Sub(upper.natural, x))))
+		width := g.Sub(upper.mapped, lower.mapped)
+		b.sum.Add(g.Log(width), own, g.Softplus(own).Times(-2))
+		b.set(x, g.Sum(lower.mapped, g.Mul(width, g.Logistic(own))), g.Sum(lower.mapped, g.Mul(width, g.Logistic(seen))))
+	}
+}
+
+// varies reports whether any of some terms of the model depends on a continuous node.
+func (b *builder) varies(terms []expr.Term) bool {
+	return slices.ContainsFunc(terms, func(t expr.Term) bool { return b.graph.Has(t, expr.Continuous) })
 }
 
 // tightest returns the greatest of some limits, or with a sign of -1 the least.
@@ -249,7 +253,7 @@ func (b *builder) solve(zero expr.Term) bool {
 	return true
 }
 
-// confine keeps a solved value within its node's range.
+// confine keeps a value within its node's range.
 func (b *builder) confine(n *graph.Node, x expr.Term) {
 	lower, upper := n.Range()
 	if !math.IsInf(lower, 0) {
