@@ -6,8 +6,12 @@ import (
 	"github.com/mcmc/mcmc/internal/vec"
 )
 
-// tolerance is the change in energy over one step beyond which the step is divided.
-const tolerance = 2
+const (
+	// tolerance is the change in energy over one step beyond which the step is divided.
+	tolerance = 2
+	// edgeLevel is the number of halvings after which a step off the support is believed.
+	edgeLevel = 3
+)
 
 // A refiner carries trajectories through places where the target is too curved for the step size, as WALNUTS
 // does (Bou-Rabee, Carpenter, Kleppe and Liu 2025). A step whose energy error is large is taken again in 2, 4, 8 or
@@ -48,7 +52,7 @@ func (t *tree) advance(p *tip, step float64) bool {
 	if accurate {
 		return t.weigh(p, p.energy)
 	}
-	for !accurate && level < r.halvings {
+	for !accurate && !edge && level < r.halvings {
 		level++
 		p.resume(&r.from)
 		accurate, edge = t.divide(p, step, level)
@@ -71,7 +75,7 @@ func (t *tree) divide(p *tip, step float64, level int) (accurate, edge bool) {
 	for range parts {
 		before := p.energy
 		if p.energy = t.leapfrog(p, step/float64(parts)); !finite(p.energy) {
-			return false, math.IsInf(p.Density.Log, -1) && math.Abs(before-start) < maxEnergyError && finite(vec.Sum(p.U))
+			return false, level >= edgeLevel && math.IsInf(p.Density.Log, -1) && math.Abs(before-start) < tolerance && finite(vec.Sum(p.U))
 		}
 	}
 	return math.Abs(p.energy-start) < tolerance, false
@@ -81,7 +85,7 @@ func (t *tree) divide(p *tip, step float64, level int) (accurate, edge bool) {
 func (t *tree) reversible(p *tip, step float64, level int) bool {
 	for coarser := range level {
 		t.refiner.back.resume(p)
-		if accurate, _ := t.divide(&t.refiner.back, -step, coarser); accurate {
+		if accurate, edge := t.divide(&t.refiner.back, -step, coarser); accurate || edge {
 			return false
 		}
 	}

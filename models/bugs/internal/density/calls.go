@@ -65,6 +65,30 @@ type logGamma struct{}
 func (logGamma) Eval(dst, args []float64)               { dst[0] = dist.LogGamma(args[0]) }
 func (logGamma) Adjoint(dargs, ddst, _, args []float64) { dargs[0] = ddst[0] * dist.Digamma(args[0]) }
 
+// logFactorial is a table of its first values. It is NaN for what is not a count, since it may be subtracted.
+type logFactorial []float64
+
+func newLogFactorial() logFactorial {
+	table := make(logFactorial, 256)
+	for n := range table {
+		table[n] = dist.LogGamma(float64(n + 1))
+	}
+	return table
+}
+
+func (table logFactorial) of(n float64) float64 {
+	switch {
+	case !(n >= 0) || n != math.Floor(n):
+		return math.NaN()
+	case n < float64(len(table)):
+		return table[int(n)]
+	}
+	return dist.LogGamma(n + 1)
+}
+
+func (table logFactorial) Eval(dst, args []float64)   { dst[0] = table.of(args[0]) }
+func (logFactorial) Adjoint(dargs, _, _, _ []float64) { dargs[0] = 0 }
+
 // logPhi is the log of the standard normal distribution function.
 type logPhi struct{}
 

@@ -20,18 +20,19 @@ type Writer struct {
 	// residuals, unless nil, takes the squares of observed normal nodes in place of terms.
 	residuals *[]residual
 
-	densities, masses                 map[*graph.Law]*expr.Callee
-	logGammaOf, logPhi, logOneLessExp *expr.Callee
-	factors                           map[string]*Factors
+	densities, masses                                 map[*graph.Law]*expr.Callee
+	logFactorialOf, logGammaOf, logPhi, logOneLessExp *expr.Callee
+	factors                                           map[string]*Factors
 }
 
 // NewWriter returns a writer that adds to g.
 func NewWriter(g *expr.Graph) *Writer {
 	return &Writer{
 		g: g, densities: map[*graph.Law]*expr.Callee{}, masses: map[*graph.Law]*expr.Callee{}, factors: map[string]*Factors{},
-		logGammaOf:    &expr.Callee{Function: logGamma{}, Results: 1},
-		logPhi:        &expr.Callee{Function: logPhi{}, Results: 1},
-		logOneLessExp: &expr.Callee{Function: logOneLessExp{}, Results: 1},
+		logGammaOf:     &expr.Callee{Function: logGamma{}, Results: 1},
+		logFactorialOf: &expr.Callee{Function: newLogFactorial(), Results: 1},
+		logPhi:         &expr.Callee{Function: logPhi{}, Results: 1},
+		logOneLessExp:  &expr.Callee{Function: logOneLessExp{}, Results: 1},
 	}
 }
 
@@ -70,7 +71,7 @@ func inside(law *graph.Law, x []expr.Term) bool {
 	for _, t := range x {
 		switch v := t.Scale; {
 		case !t.Fixed():
-			if law.Discrete {
+			if law.Discrete && law.Size > 1 {
 				return false
 			}
 		case law.Discrete && !(v >= law.Lower.Value && v <= law.Upper.Value && v == math.Floor(v)):

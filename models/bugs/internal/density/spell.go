@@ -3,7 +3,6 @@ package density
 import (
 	"math"
 
-	"github.com/mcmc/mcmc/models/bugs/internal/dist"
 	"github.com/mcmc/mcmc/models/bugs/internal/expr"
 	"github.com/mcmc/mcmc/models/bugs/internal/graph"
 )
@@ -12,7 +11,7 @@ const logRootTwoPi = 0.9189385332046727417803297
 
 var one = expr.Number(1)
 
-// spell writes a density in arithmetic, and reports whether it could. Discrete values are constants.
+// spell writes a density in arithmetic, and reports whether it could.
 func (w *Writer) spell(law *graph.Law, value, p []expr.Term) bool {
 	g, x := w.g, value[0]
 	switch law.Name {
@@ -48,19 +47,19 @@ func (w *Writer) spell(law *graph.Law, value, p []expr.Term) bool {
 		}
 		w.dirichlet(value, p)
 	case "dbern":
-		w.trials(x.Scale, 1-x.Scale, p[0])
+		w.trials(x, g.Sub(one, x), p[0])
 	case "dbin":
-		n := p[1].Scale
-		if !p[1].Fixed() || n < x.Scale || n != math.Floor(n) {
+		if g.Has(p[1], expr.Continuous) {
 			return false
 		}
-		w.add(expr.Number(logFactorial(n) - logFactorial(x.Scale) - logFactorial(n-x.Scale)))
-		w.trials(x.Scale, n-x.Scale, p[0])
+		failures := g.Sub(p[1], x)
+		w.add(w.logFactorial(p[1]), w.logFactorial(x).Times(-1), w.logFactorial(failures).Times(-1))
+		w.trials(x, failures, p[0])
 	case "dpois":
-		w.add(w.logTimes(p[0], x.Scale), p[0].Times(-1), expr.Number(-logFactorial(x.Scale)))
+		w.add(w.logTimes(p[0], x), p[0].Times(-1), w.logFactorial(x).Times(-1))
 		w.require(p[0])
 	case "dcat":
-		w.add(g.Log(p[int(x.Scale)-1]), g.Log(g.Sum(p...)).Times(-1))
+		w.add(w.logChosen(x, p), g.Log(g.Sum(p...)).Times(-1))
 		w.require(p...)
 	case "dmulti":
 		return w.multinomial(value, p[:len(value)], p[len(value)])
@@ -74,16 +73,33 @@ func (w *Writer) spell(law *graph.Law, value, p []expr.Term) bool {
 	return true
 }
 
-func logFactorial(n float64) float64 { return dist.LogGamma(n + 1) }
+func (w *Writer) logFactorial(t expr.Term) expr.Term {
+	if t.Fixed() {
+		return expr.Number(w.logFactorialOf.Function.(logFactorial).of(t.Scale))
+	}
+	return w.g.Call1(w.logFactorialOf, t)
+}
 
 func (w *Writer) logGamma(t expr.Term) expr.Term { return w.g.Call1(w.logGammaOf, t) }
 
 // logTimes returns count·log t.
-func (w *Writer) logTimes(t expr.Term, count float64) expr.Term {
-	if count == 0 {
+func (w *Writer) logTimes(t expr.Term, count expr.Term) expr.Term {
+	if count.Scale == 0 {
 		return expr.Term{}
 	}
-	return w.g.Log(t).Times(count)
+	return w.g.Mul(count, w.g.Log(t))
+}
+
+// logChosen returns the log of the option that an index picks.
+func (w *Writer) logChosen(index expr.Term, options []expr.Term) expr.Term {
+	if index.Fixed() {
+		return w.g.Log(w.g.Select(index, options))
+	}
+	logs := make([]expr.Term, len(options))
+	for k, t := range options {
+		logs[k] = w.g.Log(t)
+	}
+	return w.g.Select(index, logs)
 }
 
 // powerLess1 returns (a − 1)·log x.
@@ -109,18 +125,18 @@ func (w *Writer) dirichlet(x, weights []expr.Term) {
 }
 
 // trials writes the probability of a sequence of trials. It sees through the link functions, to be exact far into their tails.
-func (w *Writer) trials(successes, failures float64, p expr.Term) {
+func (w *Writer) trials(successes, failures, p expr.Term) {
 	g, op := w.g, w.g.Op(p.Node)
 	switch {
 	case p.Scale == 1 && op == expr.Logistic:
 		odds := g.Arg(p.Node, 0)
-		w.add(odds.Times(successes), g.Softplus(odds).Times(-successes-failures))
+		w.add(g.Mul(successes, odds), g.Mul(g.Sum(successes, failures), g.Softplus(odds)).Times(-1))
 	case p.Scale == 1 && op == expr.Call && g.Callee(p.Node).Name == "phi":
 		z := g.Arg(p.Node, 0)
-		w.add(g.Call1(w.logPhi, z).Times(successes), g.Call1(w.logPhi, z.Times(-1)).Times(failures))
+		w.add(g.Mul(successes, g.Call1(w.logPhi, z)), g.Mul(failures, g.Call1(w.logPhi, z.Times(-1))))
 	case p.Scale == 1 && op == expr.Call && g.Callee(p.Node).Name == "icloglog":
 		hazard := g.Exp(g.Arg(p.Node, 0))
-		w.add(g.Call1(w.logOneLessExp, hazard).Times(successes), hazard.Times(-failures))
+		w.add(g.Mul(successes, g.Call1(w.logOneLessExp, hazard)), g.Mul(failures, hazard).Times(-1))
 	default:
 		q := g.Sub(one, p)
 		w.add(w.logTimes(p, successes), w.logTimes(q, failures))
@@ -137,9 +153,9 @@ func (w *Writer) multinomial(counts, weights []expr.Term, size expr.Term) bool {
 		return false
 	}
 	w.require(weights...)
-	w.add(expr.Number(logFactorial(total)), w.logTimes(w.g.Sum(weights...), -total))
+	w.add(w.logFactorial(size), w.logTimes(w.g.Sum(weights...), size.Times(-1)))
 	for k, count := range counts {
-		w.add(w.logTimes(weights[k], count.Scale), expr.Number(-logFactorial(count.Scale)))
+		w.add(w.logTimes(weights[k], count), w.logFactorial(count).Times(-1))
 	}
 	return true
 }

@@ -51,8 +51,9 @@ type Kernel struct {
 	repeats int
 }
 
-// halvings lets NUTS take steps down to 1/64 of its usual size, since users of BUGS do not expect to reparameterise.
-const halvings = 6
+// NUTS may halve its steps this often where it has to, since users of BUGS do not expect to reparameterise.
+// No halving gets over a jump, so it gives up sooner where there may be some.
+const smoothHalvings, roughHalvings = 10, 6
 
 // New returns a kernel that takes all its randomness from rng.
 func New(model Model, t *target.Target, settings models.KernelSettings, rng *rand.Rand) *Kernel {
@@ -65,11 +66,12 @@ func New(model Model, t *target.Target, settings models.KernelSettings, rng *ran
 // divide shares out the coordinates, and starts NUTS afresh.
 func (k *Kernel) divide() {
 	k.joint, k.singles, k.chain = nil, nil, nil
+	halvings := smoothHalvings
 	for i, c := range k.state.Coordinates {
 		if i >= k.state.Continuous || c.Rough && k.smoothOnly {
 			k.singles = append(k.singles, i)
-		} else {
-			k.joint = append(k.joint, i)
+		} else if k.joint = append(k.joint, i); c.Rough {
+			halvings = roughHalvings
 		}
 	}
 	if k.position = make([]float64, len(k.joint)); len(k.joint) > 0 {

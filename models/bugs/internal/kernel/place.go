@@ -104,12 +104,12 @@ func (k *Kernel) findPeaks() {
 	copy(k.state.U, peaks[0].at)
 }
 
-// alike reports whether two peaks have no valley between them. So too are the equal peaks
+// alike reports whether two peaks are level, with no valley between them. So too are the equal peaks
 // of a mixture, which differ only in their labels, of which the start chooses one set.
 func (k *Kernel) alike(a, b peak) bool {
 	const level, dip = 0.05, 0.5
-	if k.state.Summed > 0 && k.state.Pins() == 0 && math.Abs(a.height-b.height) < level {
-		return true
+	if gap := math.Abs(a.height - b.height); gap > dip || gap < level && k.state.Summed > 0 && k.state.Pins() == 0 {
+		return gap < level
 	}
 	vec.Add(k.state.U, a.at, b.at)
 	vec.Affine(k.state.U, k.state.U, 0.5, 0)

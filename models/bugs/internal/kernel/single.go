@@ -34,7 +34,9 @@ func (k *Kernel) enumerate(i int, c target.Coordinate) {
 			weights[v] = k.state.Along(c.Lower + float64(v))
 		}
 	}
-	if value := c.Lower + float64(target.Choose(weights, k.rng)); value != k.state.U[i] {
+	if choice := target.Choose(weights, k.rng); choice == present {
+		k.state.Undo()
+	} else if value := c.Lower + float64(choice); value != k.state.U[i] {
 		k.state.Along(value)
 	}
 }
@@ -44,7 +46,6 @@ func (k *Kernel) slice(i int, tuning bool) {
 	const mostSteps, mostShrinks, memory = 16, 200, 0.9
 	c, discrete := k.state.Coordinates[i], i >= k.state.Continuous
 	from, level := k.state.U[i], k.state.Focus(i)-k.rng.ExpFloat64()
-	present := from
 	within := func(x float64) bool {
 		if discrete {
 			if x = math.Floor(x); x < c.Lower || x > c.Upper {
@@ -78,5 +79,5 @@ func (k *Kernel) slice(i int, tuning bool) {
 			right = x
 		}
 	}
-	k.state.Along(present)
+	k.state.Undo()
 }

@@ -13,8 +13,6 @@ type rows struct {
 	first, count, arity int
 	// args holds the slots of the arguments, row after row.
 	args []int32
-	// varies says that some row depends on a continuous input.
-	varies bool
 }
 
 func (r *rows) of(array []float64) []float64 { return array[r.first:][:r.count] }

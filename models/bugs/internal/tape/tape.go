@@ -22,8 +22,10 @@ type Tape struct {
 	nodes     []expr.ID
 	inputs    int
 	constants []float64
-	batches   []batch
-	sums      [][]run
+	// The first steady batches depend on no continuous input.
+	batches []batch
+	steady  int
+	sums    [][]run
 	// kept counts the numbers that batches keep from the forward pass for the backward one.
 	kept, widest int
 }
@@ -68,6 +70,9 @@ func New(g *expr.Graph, inputs []expr.ID, further []expr.Term, sums ...[]expr.Te
 		for ids := range slices.Chunk(group, batchSize) {
 			t.addBatch(g, ids)
 		}
+		if !g.Has(group[0].Term(), expr.Continuous) {
+			t.steady = len(t.batches)
+		}
 	}
 	for _, sum := range sums {
 		t.sums = append(t.sums, t.runs(sum))
@@ -87,10 +92,14 @@ func schedule(g *expr.Graph, work []expr.ID) [][]expr.ID {
 		arity  int
 		callee *expr.Callee
 	}
+	const afterSteady = 1 << 30
 	depths, index := make([]int32, g.Len()), map[kind]int{}
 	var groups [][]expr.ID
 	for _, id := range work {
 		k := kind{op: g.Op(id)}
+		if g.Has(id.Term(), expr.Continuous) {
+			k.depth = afterSteady
+		}
 		for _, a := range g.Args(id) {
 			if g.Op(a) == expr.Result {
 				a = g.Args(a)[0]
@@ -133,7 +142,6 @@ func (t *Tape) addBatch(g *expr.Graph, ids []expr.ID) {
 		for _, a := range g.Args(id) {
 			b.args = append(b.args, t.slots[a])
 		}
-		b.varies = b.varies || g.Has(id.Term(), expr.Continuous)
 	}
 	t.widest = max(t.widest, 2*b.arity, b.count)
 	t.batches = append(t.batches, t.newBatch(g, b, ids[0]))
@@ -186,6 +194,13 @@ func (s *State) Forward() {
 	}
 }
 
+// Continue is Forward where only continuous inputs have changed since the last.
+func (s *State) Continue() {
+	for _, b := range s.tape.batches[s.tape.steady:] {
+		b.forward(s)
+	}
+}
+
 // short is the length below which a loop is faster than a call to package vec.
 const short = 8
 
@@ -214,7 +229,7 @@ func (s *State) Export(dst *expr.Values) {
 	}
 }
 
-// Backward returns the derivative of the total of the sums in each input, after Forward.
+// Backward returns the derivative of the total of the sums in each continuous input, after Forward.
 // The result is valid until the next call.
 func (s *State) Backward() []float64 {
 	if s.slopes == nil {
@@ -233,7 +248,7 @@ func (s *State) Backward() []float64 {
 			}
 		}
 	}
-	for k := len(s.tape.batches) - 1; k >= 0; k-- {
+	for k := len(s.tape.batches) - 1; k >= s.tape.steady; k-- {
 		s.tape.batches[k].backward(s)
 	}
 	return s.slopes[:s.tape.inputs]

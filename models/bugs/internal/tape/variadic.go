@@ -109,7 +109,7 @@ func (b *call) forward(s *State) {
 }
 
 func (b *call) backward(s *State) {
-	if b.callee.Jumps || !b.varies {
+	if b.callee.Jumps {
 		return
 	}
 	partials := s.scratch[b.arity:][:b.arity]

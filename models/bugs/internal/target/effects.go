@@ -126,8 +126,9 @@ func (s *State) Rescale(v *Survey) {
 		mean, precision := s.eval.Value(e.mean), s.eval.Value(e.precision)
 		s.U[e.coordinate] = (s.eval.Value(e.tap.Term()) - (mean*precision+pull)/(precision+curvature)) * math.Sqrt(precision+curvature)
 	}
-	if *v = (Survey{}); !(s.Density() > math.Inf(-1)) {
+	if *v, s.steady = (Survey{}), false; !(s.Density() > math.Inf(-1)) {
 		copy(s.eval.Inputs, saved)
+		s.steady = false
 	}
 }
 

@@ -57,6 +57,7 @@ func (t *Target) Pins() int { return len(t.pins) }
 // Pin holds a node that is summed out at one of its values, or with a negative k lets it go.
 func (s *State) Pin(k int) {
 	inputs := s.eval.Inputs[len(s.eval.Inputs)-len(s.pins):]
+	s.steady = false
 	for i, p := range s.pins {
 		if inputs[i] = 0; k >= 0 && i != k && p.variable == s.pins[k].variable {
 			inputs[i] = -math.MaxFloat32

@@ -18,6 +18,8 @@ type local struct {
 	// current is the blanket of the coordinate in focus.
 	current *blanket
 	focus   int
+	// before holds the values that it had then.
+	before []float64
 }
 
 // A blanket is the nodes that depend on a coordinate, and the terms of the density among them.
@@ -40,7 +42,8 @@ func (s *State) BeginLocal() {
 		}
 		s.local = l
 	}
-	s.eval.Forward()
+	s.forward()
+	s.steady = false
 	s.eval.Export(s.local.values)
 }
 
@@ -58,7 +61,20 @@ func (s *State) Focus(k int) float64 {
 			l.blankets[k] = l.current
 		}
 	}
+	l.before = l.before[:0]
+	for _, id := range l.current.nodes {
+		l.before = append(l.before, l.values.Of[id])
+	}
 	return l.density()
+}
+
+// Undo puts the coordinate in focus back where it was.
+func (s *State) Undo() {
+	l := s.local
+	for k, id := range l.current.nodes {
+		l.values.Of[id] = l.before[k]
+	}
+	s.U[l.focus] = l.before[0]
 }
 
 // Along moves the coordinate in focus, and returns the part of the log density that depends on it.

@@ -16,10 +16,12 @@ func finite(x float64) bool { return math.Abs(x) <= math.MaxFloat64 }
 // A State is one chain's place in a target, with its settings for the effects.
 type State struct {
 	*Target
-	// U holds the coordinates, which are the caller's to change.
+	// U holds the coordinates. The continuous ones are the caller's to change.
 	U []float64
 
-	eval    *tape.State
+	eval *tape.State
+	// steady says that no input but the continuous coordinates has changed since the last evaluation.
+	steady  bool
 	numbers []float64
 	local   *local
 }
@@ -32,6 +34,7 @@ func (t *Target) NewState() *State {
 
 // Persist lists the state's fields.
 func (s *State) Persist(c *snapshot.Codec) {
+	s.steady = false
 	for k := range s.eval.Inputs {
 		c.Floats(&s.eval.Inputs[k])
 	}
@@ -40,6 +43,7 @@ func (s *State) Persist(c *snapshot.Codec) {
 // MoveTo sets the coordinates from one of the model's points.
 func (s *State) MoveTo(x []float64) {
 	v := s.graph.NewValues()
+	s.steady = false
 	for k, id := range s.posterior.Inputs {
 		v.Of[id] = x[k]
 	}
@@ -61,11 +65,20 @@ func (t *Target) Cost() int { return len(t.tape.Nodes()) }
 
 // Density returns the log density at U, up to a constant. It is never NaN.
 func (s *State) Density() float64 {
-	s.eval.Forward()
+	s.forward()
 	if density := s.eval.Sum(0); finite(density) {
 		return density
 	}
 	return math.Inf(-1)
+}
+
+func (s *State) forward() {
+	if s.steady {
+		s.eval.Continue()
+	} else {
+		s.eval.Forward()
+	}
+	s.steady = true
 }
 
 // Gradient returns that of the last Density in the continuous coordinates. It lasts until the next call.
@@ -73,7 +86,7 @@ func (s *State) Gradient() []float64 { return s.eval.Backward()[:s.Continuous] }
 
 // Point sets dst to the model's point at U, and draws what was summed out.
 func (s *State) Point(dst []float64, rng *rand.Rand) {
-	s.eval.Forward()
+	s.forward()
 	for k, t := range s.point {
 		dst[k] = s.eval.Value(t)
 	}
