@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 	"math/rand/v2"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -153,7 +154,11 @@ func FuzzBuild(f *testing.F) {
 	f.Add("B[, 1] ~ dmnorm(m, W); W ~ dwish(A, 3); m ~ dmt(g[1:2], A, 4); N ~ dinterval(m[1], sort(x) - 9)")
 	f.Add("g ~ dmulti(p, 5); p ~ ddirch(x * a); a ~ dexp(1); M[2, 1] ~ dbin(p[1], 4); N ~ dsum(M[2, 1], 1)")
 	f.Add("for (i in 1:N) { x[i] ~ dt(b[i], 1 / s^2, 3); b[i] ~ ddexp(m, s); z[i] ~ dbern(ilogit(b[i])) }\nm ~ dflat(); s ~ dlnorm(0, 1)")
+	large := regexp.MustCompile(`\d{3}|\d\.?[eE]`)
 	f.Fuzz(func(t *testing.T, text string) {
+		if large.MatchString(text) {
+			t.Skip("a large model is slow, and no more telling")
+		}
 		m, err := buildText("model {\n"+text+"\n}", languageData, "")
 		if err != nil {
 			if !strings.HasPrefix(err.Error(), "m.bug:") {

@@ -26,8 +26,11 @@ func (b *builder) checkFunction(call *syntax.Call) {
 		names := slices.Concat(fn.Names(), slices.Sorted(maps.Keys(scalarArity)), slices.Sorted(maps.Keys(wholeArity)))
 		panic(b.file.Errorf(call.At(), "there is no function called %s", call.Name).Advise("%s", suggest(call.Name, names, "Check its name. Indices go in square brackets.")))
 	}
-	if arity > 0 && len(call.Args) != arity || arity < 0 && len(call.Args) == 0 {
-		panic(b.file.Errorf(call.At(), "%s is given %d arguments, but it takes %d", call.Name, len(call.Args), max(arity, 1)).Advise("Check the commas and the brackets."))
+	if len(call.Args) == 0 {
+		panic(b.file.Errorf(call.At(), "%s is given no arguments", call.Name).Advise("Put them between the brackets."))
+	}
+	if arity > 0 && len(call.Args) != arity {
+		panic(b.file.Errorf(call.At(), "%s is given %d arguments, but it takes %d", call.Name, len(call.Args), arity).Advise("Check the commas and the brackets."))
 	}
 }
 

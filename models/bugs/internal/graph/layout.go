@@ -159,7 +159,10 @@ func (b *builder) infer(v *Variable, own []int32) {
 		if target.args == nil || len(target.args) == 1 && target.args[0] == nil && len(own) == 1 {
 			if v.Dims = b.rightShape(r); v.Dims == nil {
 				v.Dims = []int{1}
+			} else if v.Size() == 0 {
+				panic(b.file.Errorf(r.statement.value.source.At(), "%s is empty", r.statement.value.source).Advise("A variable must have at least one element."))
 			}
+			b.checkSize(v.Dims, target.source.At(), v)
 			return
 		}
 		if dims == nil {
