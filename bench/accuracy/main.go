@@ -1,7 +1,8 @@
 // Accuracy scores the profile model against Rossmo's formula and ring search, and prints Markdown tables.
 //
-//	go run ./bench/accuracy -real path/to/cases   # cases with known sources: under a minute
-//	go run ./bench/accuracy -simulated 500        # about five minutes on two cores
+//	go run ./bench/accuracy -real path/to/cases          # cases with known sources: under a minute
+//	go run ./bench/accuracy -simulated 500 -draws 1500   # about two minutes on two cores
+//	go run ./bench/accuracy -simulated 500               # about ten
 //
 // Each fit is the default one, unless -draws shortens it to one chain.
 package main

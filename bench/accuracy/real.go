@@ -20,7 +20,7 @@ func (s study) real(folder string) error {
 	var columns [4][]float64
 	held := 0
 	for row := 0; row < len(names); {
-		c, err := readSeries(filepath.Join(folder, names[row]))
+		c, err := readSeries(filepath.Join(folder, names[row]), "sources.csv")
 		if err != nil {
 			return err
 		}
@@ -73,9 +73,10 @@ func readListing(path string) (names []string, mixture []float64, err error) {
 	return rows.Text(name), mixture, err
 }
 
-func readSeries(folder string) (series, error) {
+// readSeries reads a folder's events, and the file of its sources.
+func readSeries(folder, sources string) (series, error) {
 	var places [2]geo.Places
-	for i, name := range []string{"events.csv", "sources.csv"} {
+	for i, name := range []string{"events.csv", sources} {
 		file, err := table.ReadFile(filepath.Join(folder, name))
 		if err != nil {
 			return series{}, err

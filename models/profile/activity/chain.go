@@ -105,12 +105,12 @@ func (c *chain) sweep(power float64) {
 }
 
 // try makes one Metropolis-Hastings step.
-func (c *chain) try(propose move) bool {
+func (c *chain) try(propose move) {
 	s := c.proposed
 	s.copyFrom(c.current)
 	logRatio := propose(c, s)
 	if !(logRatio > declined()) {
-		return false
+		return
 	}
 	logShape := c.logShape
 	if s.shape != c.current.shape {
@@ -122,15 +122,14 @@ func (c *chain) try(propose move) bool {
 	logSpots := c.prior.logSpots(s, &c.work.sites)
 	logRatio += logShape - c.logShape + logSpots - c.logSpots
 	if !(logRatio > declined()) || !c.inArea(s) {
-		return false
+		return
 	}
 	logLikelihood := c.work.logDensity(s, c.current.rows())
 	if !(logRatio+c.power*(logLikelihood-c.logLikelihood) > -c.rng.ExpFloat64()) {
-		return false
+		return
 	}
 	c.current, c.proposed = s, c.current
 	c.logShape, c.logSpots, c.logLikelihood = logShape, logSpots, logLikelihood
-	return true
 }
 
 // inArea reports whether a proposal's bases are in the area. It asks only about those that are new there.
