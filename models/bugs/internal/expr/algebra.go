@@ -74,6 +74,9 @@ func (g *Graph) Sub(a, b Term) Term { return g.Sum(a, b.Times(-1)) }
 // Mul returns a·b.
 func (g *Graph) Mul(a, b Term) Term {
 	switch {
+	case a.Fixed() && !(math.Abs(a.Scale) <= math.MaxFloat64) && b.Scale != 0, b.Fixed() && !(math.Abs(b.Scale) <= math.MaxFloat64) && a.Scale != 0:
+		// As a scale, such a constant would make NaN of a node that is zero, as in 0·log 0.
+		return g.apply(Mul, 0, a, b)
 	case a.Fixed():
 		return b.Times(a.Scale)
 	case b.Fixed():

@@ -47,6 +47,9 @@ type Kernel struct {
 	peaks []float64
 	// evaluations counts gradients, since the last review during warm-up, and restarts how often warm-up has begun again.
 	evaluations, restarts int
+	// atWall says that the last density was zero, and walls counts the transitions that ended so since the last review.
+	atWall bool
+	walls int
 	// repeats is the number of transitions in a draw.
 	repeats int
 }
@@ -86,7 +89,8 @@ func (t *jointTarget) Gradient(dst, u []float64) nuts.Density {
 	k := (*Kernel)(t)
 	k.setJoint(u)
 	density := k.state.Density()
-	if k.evaluations++; math.IsInf(density, -1) {
+	k.evaluations++
+	if k.atWall = math.IsInf(density, -1); k.atWall {
 		return nuts.Density{Log: density}
 	}
 	if gradient := k.state.Gradient(); len(gradient) == len(dst) {
@@ -141,11 +145,9 @@ func (k *Kernel) move(tuning bool) (stats nuts.Stats) {
 
 // Step implements [models.Kernel].
 func (k *Kernel) Step(dst []float64) (t models.Transition, err error) {
-	before := k.evaluations
 	for range k.repeats {
 		t.Divergent = k.move(false).Divergent || t.Divergent
 	}
-	t.Trajectory.Leapfrogs = k.evaluations - before
 	k.state.Point(dst, k.rng)
 	k.model.Tidy(dst)
 	t.Prior, t.Likelihood = k.model.LogDensity(dst)
@@ -174,7 +176,7 @@ func (k *Kernel) persist(c *snapshot.Codec) {
 	if c.Bool(&k.smoothOnly); c.Loading() {
 		k.divide()
 	}
-	c.Ints(&k.iteration, &k.evaluations, &k.restarts, &k.repeats)
+	c.Ints(&k.iteration, &k.evaluations, &k.walls, &k.restarts, &k.repeats)
 	c.Vectors(&k.widths, &k.peaks)
 	k.state.Persist(c)
 	if k.survey.Persist(c); k.chain != nil {

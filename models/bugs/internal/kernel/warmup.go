@@ -26,7 +26,9 @@ func (k *Kernel) Warm() (done bool, err error) {
 		k.evaluations = 0
 	}
 	k.fitEffects()
-	k.move(true)
+	if k.move(true); k.atWall {
+		k.walls++
+	}
 	k.iteration++
 	k.review()
 	return k.iteration >= k.warmup(), nil
@@ -47,7 +49,7 @@ func (k *Kernel) fitEffects() {
 	}
 }
 
-// review looks, six times in warm-up, at what transitions have been costing. If that is very much, it starts warm-up again
+// review looks, six times in warm-up, at what transitions have been costing. If that is very much, or they keep meeting walls, it starts warm-up again
 // without the rough coordinates in NUTS, or else, at the end, with what has been learnt. If it is very little, a draw takes several.
 func (k *Kernel) review() {
 	const reviews, dearIfRough, dear, mostRestarts = 6, 100, 250, 2
@@ -58,9 +60,10 @@ func (k *Kernel) review() {
 		return
 	}
 	each, last := float64(k.evaluations)/float64(period), k.iteration == k.warmup()
-	k.evaluations = 0
+	walled := k.walls > period/4
+	k.evaluations, k.walls = 0, 0
 	switch rough := slices.ContainsFunc(k.state.Coordinates, func(c target.Coordinate) bool { return c.Rough }); {
-	case rough && !k.smoothOnly && each > dearIfRough && k.iteration > period:
+	case rough && !k.smoothOnly && (each > dearIfRough || walled) && k.iteration > period:
 		k.smoothOnly, k.iteration = true, 0
 		k.divide()
 	case last && each > dear && k.restarts < mostRestarts && k.settings.Warmup == 0:
