@@ -28,6 +28,9 @@ CHAINS = 4
 MOST_ERRORS = 4
 # JAGS did not converge on these, so they have no reference.
 UNSETTLED = re.compile(r"cervix|inhaler|kidney|lsat/test2|schools|stagnant/notest")
+# This mean is known exactly: log 3 + digamma(s) - digamma(S - s), where s is the total at the fourth visit and S that of all.
+# The recorded one, from JAGS with its glm module, is 4.4 of its errors away. A long run of JAGS without the module agrees.
+EXACT = {("epil/test1", "alpha.V4"): -0.160601}
 
 
 def recorded(name, example=None):
@@ -109,7 +112,9 @@ def ours(script, reference, folder, options):
 
     def errors(r):
         p = summaries[r["parameter"]]
-        return math.inf if p["mean"] is None else abs(p["mean"] - float(r["mean"])) / math.hypot(p["mcse_mean"] or 0, float(r["mcse_mean"]))
+        exact = EXACT.get((script.name, r["parameter"]))
+        mean, error = (exact, 0) if exact else (float(r["mean"]), float(r["mcse_mean"]))
+        return math.inf if p["mean"] is None else abs(p["mean"] - mean) / math.hypot(p["mcse_mean"] or 0, error)
 
     worst = max(reference, key=errors)
     if status == 3:

@@ -114,7 +114,7 @@ func (g *Graph) Posterior() *Posterior {
 	if p.PriorOnly = len(parents) == 0; p.PriorOnly {
 		parents = unobserved
 	}
-	p.Sweep = g.NewSweep(parents, func(n *Node) bool { return true })
+	p.Sweep = g.NewSweep(parents, func(*Node) bool { return true })
 	p.Latent = p.Sweep.Nodes
 	for _, n := range p.Latent {
 		for _, k := range n.Free() {
