@@ -3,6 +3,7 @@ package main
 import (
 	"maps"
 	"os"
+	"runtime/debug"
 	"slices"
 	"strings"
 	"time"
@@ -68,12 +69,17 @@ func buildRivals(cmd *cobra.Command, family models.Family, args []string, lists 
 
 // readChoices makes a choice of each value, or one of all the files of an option that takes several.
 func readChoices(option models.Option, values []string) (choices []choice, err error) {
+	const largeFile = 4 << 20
 	for i, value := range values {
 		if option.Kind != models.FileOption && option.Kind != models.FilesOption {
 			choices = append(choices, choice{value, models.Settings{Values: map[string]string{option.Name: value}}})
 			continue
 		}
 		file, err := table.ReadFile(value)
+		if len(file.Content) > largeFile {
+			// What is built from it is mostly numbers, which cost little to collect often. The default would double the memory.
+			debug.SetGCPercent(10)
+		}
 		switch {
 		case err != nil:
 			return nil, err

@@ -49,7 +49,7 @@ type Kernel struct {
 	evaluations, restarts int
 	// atWall says that the last density was zero, and walls counts the transitions that ended so since the last review.
 	atWall bool
-	walls int
+	walls  int
 	// repeats is the number of transitions in a draw.
 	repeats int
 }

@@ -97,7 +97,7 @@ func (b *builder) eliminate() {
 		b.file(tabulate(scope, func() expr.Term {
 			substitute.Forget()
 			terms = substitute.Terms(terms[:0], f.terms)
-			return b.expression(factor{f.node, terms, f.power, f.mass})
+			return b.expression(factor{f.node, terms, f.power, f.write})
 		}))
 	}
 	b.discrete = nil
@@ -127,7 +127,7 @@ func (b *builder) findScopes(byInput map[expr.ID]*variable) [][]*variable {
 		return g.Args(id)
 	}
 	needed := slices.DeleteFunc(expr.Nodes(b.point), func(id expr.ID) bool { return byInput[id] != nil })
-	for _, c := range b.censored {
+	for _, c := range b.lonely {
 		needed = append(needed, expr.Nodes(c.terms)...)
 	}
 	for id, solution := range b.solved {

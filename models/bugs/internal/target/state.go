@@ -97,10 +97,8 @@ func (s *State) Point(dst []float64, rng *rand.Rand) {
 		}
 		dst[v.place] = v.Lower + float64(Choose(s.read(b.logWeights[row*v.size:][:v.size]), rng))
 	}
-	for _, c := range s.censored {
-		numbers, last := s.read(c.terms), len(c.terms)-1
-		c.node.DrawBetween(numbers[:last-1], math.Nextafter(numbers[last-1], math.Inf(1)), numbers[last], rng)
-		dst[c.place] = numbers[0]
+	for _, l := range s.lonely {
+		dst[l.place] = l.draw(s.read(l.terms), rng)
 	}
 }
 

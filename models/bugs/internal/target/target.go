@@ -9,7 +9,6 @@ import (
 	"slices"
 
 	"github.com/mcmc/mcmc/models/bugs/internal/density"
-	"github.com/mcmc/mcmc/models/bugs/internal/dist"
 	"github.com/mcmc/mcmc/models/bugs/internal/expr"
 	"github.com/mcmc/mcmc/models/bugs/internal/graph"
 	"github.com/mcmc/mcmc/models/bugs/internal/tape"
@@ -31,10 +30,10 @@ type Target struct {
 	density   []expr.Term
 	effects   []effect
 	pins      []pin
-	// point gives each coordinate of the model's points, but for those that buckets and censored draw.
-	point    []expr.Term
-	buckets  []bucket
-	censored []censored
+	// point gives each coordinate of the model's points, but for those that buckets and lonely draw.
+	point   []expr.Term
+	buckets []bucket
+	lonely  []lonely
 	// inversion works out the coordinates from one of the model's points.
 	inversion []expr.ID
 }
@@ -55,21 +54,13 @@ type Coordinate struct {
 	inverse expr.Term
 }
 
-// A censored node has no child but the observation that confines it, so it is integrated out.
-type censored struct {
-	node  *graph.Node
-	place int
-	// terms are those of the node, followed by the interval.
-	terms []expr.Term
-}
-
 // A factor is the density of a node with other terms in place of its own, raised to a power.
 type factor struct {
 	node  *graph.Node
 	terms []expr.Term
 	power float64
-	// mass says that two more terms follow, and that it is the probability between them.
-	mass bool
+	// write, unless nil, makes the factor from its terms in place of a node.
+	write func(terms []expr.Term) expr.Term
 }
 
 type builder struct {
@@ -96,12 +87,12 @@ func New(p *graph.Posterior, g *expr.Graph, w *density.Writer, power float64) *T
 		seen: map[expr.ID]expr.Term{}, own: map[expr.ID]expr.Term{}, solved: map[expr.ID]expr.Term{}, implied: map[*graph.Node]bool{},
 	}
 	b.solveTotals()
-	lonely := b.lonely(power)
+	children := b.findLonely(power)
 	b.rewriter = g.NewRewriter(expr.Continuous|expr.Discrete, b.input)
 	var terms []expr.Term
 	for _, n := range p.Latent {
-		if lonely[n] {
-			b.integrate(n)
+		if children[n] != nil {
+			b.integrate(n, children[n])
 			continue
 		}
 		terms = b.rewriter.Terms(terms[:0], n.Terms)
@@ -139,7 +130,7 @@ func (b *builder) include(f factor) {
 }
 
 func (b *builder) add(f factor) {
-	if f.mass {
+	if f.write != nil {
 		b.sum.Add(b.expression(f))
 	} else {
 		b.sum.AddDensity(f.node, f.terms, f.power)
@@ -147,42 +138,10 @@ func (b *builder) add(f factor) {
 }
 
 func (b *builder) expression(f factor) expr.Term {
-	if last := len(f.terms) - 1; f.mass {
-		return b.writer.Mass(f.node.Law, f.terms[last-1], f.terms[last], f.terms[1:last-1])
+	if f.write != nil {
+		return f.write(f.terms)
 	}
 	return b.graph.Sum(b.writer.Density(f.node, f.terms)...).Times(f.power)
-}
-
-// lonely returns the censored nodes that can be integrated out.
-func (b *builder) lonely(power float64) map[*graph.Node]bool {
-	p := b.posterior
-	lonely, observers := map[*graph.Node]bool{}, map[*graph.Node]bool{}
-	if len(p.Censored) == 0 || power == 0 {
-		return nil
-	}
-	for n, c := range p.Censored {
-		_, ok := n.Law.Distribution.(dist.Truncatable)
-		lonely[n], observers[c.By] = ok && !n.Truncated(), true
-	}
-	var used []expr.Term
-	for _, n := range slices.Concat(p.Latent, p.Observed) {
-		if used = append(used, n.Parents()...); observers[n] {
-			used[len(used)-len(n.Parents())] = expr.Term{}
-		}
-	}
-	for _, id := range b.graph.NewWalker().Ancestors(used) {
-		delete(lonely, p.Owner(id))
-	}
-	return lonely
-}
-
-func (b *builder) integrate(n *graph.Node) {
-	c := b.posterior.Censored[n]
-	terms := b.rewriter.Terms([]expr.Term{{}}, append(slices.Clone(n.Parents()), c.Lower, c.Upper))
-	b.censored = append(b.censored, censored{n, b.place(n.Terms[0].Node), terms})
-	b.include(factor{node: n, terms: terms, mass: true})
-	b.implied[c.By] = true
-	b.requireIncreasing(c.By)
 }
 
 // requireIncreasing keeps the rule that dinterval has for its cut points.
@@ -196,7 +155,7 @@ func (b *builder) requireIncreasing(by *graph.Node) {
 func (b *builder) finish() {
 	b.density, b.Continuous = b.sum.Terms(), len(b.Coordinates)
 	b.Coordinates = append(b.Coordinates, b.discrete...)
-	b.Effects, b.Summed = len(b.effects), len(b.buckets)+len(b.censored)
+	b.Effects, b.Summed = len(b.effects), len(b.buckets)+len(b.lonely)
 	var inputs []expr.ID
 	var inverses []expr.Term
 	for _, c := range b.Coordinates {
@@ -212,7 +171,7 @@ func (b *builder) finish() {
 	for _, k := range b.buckets {
 		further = append(further, k.logWeights...)
 	}
-	for _, c := range b.censored {
+	for _, c := range b.lonely {
 		further = append(further, c.terms...)
 	}
 	b.tape = tape.New(b.graph, inputs, further, b.density)
