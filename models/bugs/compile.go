@@ -7,6 +7,7 @@ import (
 	"math"
 	"math/rand/v2"
 	"slices"
+	"sync"
 
 	"github.com/mcmc/mcmc/models"
 	"github.com/mcmc/mcmc/models/bugs/internal/data"
@@ -41,8 +42,8 @@ type compiled struct {
 	ranges []span
 	// simplexes has the first coordinate and the length of each simplex.
 	simplexes [][2]int
-	// tape has two sums: the log prior and the log likelihood.
-	tape   *tape.Tape
+	// tape has two sums: the log prior and the log likelihood. Many runs never need it.
+	tape   func() *tape.Tape
 	target *target.Target
 	inits  []start.Given
 	notes  []string
@@ -86,10 +87,12 @@ func Compile(file *syntax.File, in Input) (*Model, error) {
 	}
 	c.describe()
 	writer := density.NewWriter(g.Expr)
-	c.tape = tape.New(g.Expr, c.posterior.Inputs, nil, joint(writer, c.posterior.Latent), joint(writer, c.posterior.Observed))
+	prior, likelihood := joint(writer, c.posterior.Latent), joint(writer, c.posterior.Observed)
+	c.tape = sync.OnceValue(func() *tape.Tape { return tape.New(g.Expr, c.posterior.Inputs, nil, prior, likelihood) })
 	if !c.posterior.PriorOnly {
 		c.target = target.New(c.posterior, g.Expr, writer, 1)
 	}
+	g.Expr.Seal()
 	return &Model{compiled: c}, nil
 }
 

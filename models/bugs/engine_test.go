@@ -16,7 +16,7 @@ import (
 // engineCases are small enough for the grid, and between them take every route through the engine.
 var engineCases = []struct {
 	name, model, data string
-	// edged marks a density whose support has an edge across the axes of the grid.
+	// edged marks a support that is no box, which the grid cannot take.
 	edged bool
 }{
 	{name: "regression", data: `{"y": [1, 3, 3, 3, 5, 4, 6, 7, 7, 9, 8, 11]}`,
@@ -45,7 +45,7 @@ var engineCases = []struct {
 		model: `k ~ dcat(rep(1, 6))  for (i in 1:6) { y[i] ~ dpois(ifelse(i > k, r, 1)) }  r ~ dgamma(2, 1)`},
 	{name: "two peaks", data: `{"y": 9}`, model: `y ~ dnorm(m^2, 4)  m ~ dnorm(0.1, 1)`},
 	{name: "wall", data: `{"y": [1.2, 2]}`, model: `for (i in 1:2) { y[i] ~ dunif(0, m) }  m ~ dunif(0, 8)`},
-	{name: "simplex", data: `{"y": [3, 0, 5], "c": 2}`, model: `y ~ dmulti(p, 8)  c ~ dcat(p)  p[1:3] ~ ddirch(c(2, 2, 3))`},
+	{name: "simplex", data: `{"y": [3, 0, 5], "c": 2}`, model: `y ~ dmulti(p, 8)  c ~ dcat(p)  p[1:3] ~ ddirch(c(2, 2, 3))`, edged: true},
 	{name: "normal vector", data: `{"y": [1, 2], "T": [[2, 1], [1, 3]]}`,
 		model: `y ~ dmnorm(e, T)  e[1:2] ~ dmnorm(c(0, 1), T * s)  s ~ dunif(0.5, 3)`},
 	{name: "wishart", data: `{"y": [[1, 2], [0, -1], [1, 1]], "R": [[2, 1], [1, 3]]}`,
@@ -61,6 +61,15 @@ func compileText(t *testing.T, model, data string) *Model {
 		t.Fatal(err)
 	}
 	return built.(properModel).Model
+}
+
+// anyLength simulates as many observations as the model has, however many it is asked for.
+type anyLength struct{ *Model }
+
+func (m anyLength) Clone() models.Model { return anyLength{m.Model.Clone().(*Model)} }
+
+func (m anyLength) Simulate(x []float64, _ int, rng *rand.Rand) (models.Model, error) {
+	return m.Model.Simulate(x, m.Observations(), rng)
 }
 
 func TestExpandedDensitiesMatchThePlainOnes(t *testing.T) {
@@ -86,7 +95,7 @@ func TestExpandedDensitiesMatchThePlainOnes(t *testing.T) {
 					t.Fatalf("at %v the densities are %g and %g, not %g and %g", x, prior, likelihood, wantPrior, wantLikelihood)
 				}
 			}
-			if err := modeltest.Check(m); err != nil {
+			if err := modeltest.Check(anyLength{m}); err != nil {
 				t.Error(err)
 			}
 		})
@@ -105,7 +114,7 @@ func sampled(t *testing.T, m models.Model) *sampler.Result {
 // worstError returns the most Monte Carlo errors by which a mean or a second moment misses what is wanted.
 func worstError(result *sampler.Result, want map[string][2]float64) (worst float64) {
 	for k, s := range result.Summaries {
-		if w, ok := want[result.Names[k]]; ok {
+		if w, ok := want[result.Names[k]]; ok && (s.SD > 0 || s.Mean != w[0]) {
 			worst = max(worst, math.Abs(s.Mean-w[0])/s.MCSEMean, math.Abs(s.SD-w[1])/(s.MCSESD+0.002*s.SD))
 		}
 	}
@@ -163,6 +172,7 @@ func TestSamplesAgreeWithClosedForms(t *testing.T) {
 		// Those missed are Poisson, whether few or very many.
 		{"thinned counts", `for (i in 1:2) { n[i] ~ dpois(m[i])  y[i] ~ dbin(.5, n[i]) }  s ~ dpois(r)  z ~ dbin(.5, s)  r ~ dgamma(3, 1)`, `{"y": [3, 990], "m": [4, 2000], "z": 3}`,
 			map[string][2]float64{"n[1]": {5, math.Sqrt2}, "n[2]": {1990, math.Sqrt(1000)}, "r": {4, math.Sqrt(6) / 1.5}}},
+		{"simplex", `y ~ dmulti(p, 8)  p[1:3] ~ ddirch(c(2, 2, 3))`, `{"y": [3, 0, 5]}`, map[string][2]float64{"p[1]": {1.0 / 3, math.Sqrt(2) / 12}, "p[3]": {8.0 / 15, math.Sqrt(56) / 60}}},
 		{"known total", `a ~ dpois(30)  b ~ dpois(10)  y ~ dsum(a, b)`, `{"y": 48}`, map[string][2]float64{"a": {36, 3}, "b": {12, 3}}},
 		// The coins are too many for one table, so each is updated in turn.
 		{"crowded", `for (i in 1:16) { z[i] ~ dbern(.5) }  y ~ dbern(exp(-sum(z)))`, `{"y": 1}`,

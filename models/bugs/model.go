@@ -54,7 +54,7 @@ func (m *Model) LogDensity(x []float64) (prior, likelihood float64) {
 		return math.Inf(-1), math.Inf(-1)
 	}
 	if m.state == nil {
-		m.state = m.tape.NewState()
+		m.state = m.tape().NewState()
 	}
 	copy(m.state.Inputs, x)
 	m.state.Forward()
@@ -139,8 +139,9 @@ func (m *Model) Start(dst []float64, rng *rand.Rand) error {
 }
 
 func (m *Model) startFrom(given start.Given, dst []float64, rng *rand.Rand) error {
-	err := start.Find(m.posterior, given, m.nodeValues(), rng)
-	m.point(dst, m.values)
+	values := m.posterior.Expr.NewValues()
+	err := start.Find(m.posterior, given, values, rng)
+	m.point(dst, values)
 	return err
 }
 

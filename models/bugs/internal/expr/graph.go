@@ -4,6 +4,7 @@ package expr
 
 import (
 	"math"
+	"math/bits"
 	"slices"
 )
 
@@ -123,11 +124,23 @@ func New() *Graph {
 	return &Graph{nodes: []node{{op: Constant, traits: Probability}}, coefs: []float64{1}, table: make([]ID, 256)}
 }
 
-// Fork returns a copy that can grow while others read g.
+// Seal frees what g needs only to grow.
+func (g *Graph) Seal() { g.table, g.terms = nil, nil }
+
+// Fork returns a copy that can grow while others read g, even if g is sealed.
 func (g *Graph) Fork() *Graph {
-	return &Graph{
-		nodes: slices.Clip(g.nodes), args: slices.Clip(g.args), coefs: slices.Clip(g.coefs), callees: slices.Clip(g.callees),
-		table: slices.Clone(g.table), listed: g.listed,
+	fork := &Graph{nodes: slices.Clip(g.nodes), args: slices.Clip(g.args), coefs: slices.Clip(g.coefs), callees: slices.Clip(g.callees), listed: g.listed}
+	fork.index()
+	return fork
+}
+
+// index makes a table with room to spare.
+func (g *Graph) index() {
+	g.table = make([]ID, max(256, 2<<bits.Len(uint(g.listed))))
+	for id := One + 1; int(id) < len(g.nodes); id++ {
+		if op := g.Op(id); op != Input && op != Result {
+			g.table[g.find(id)] = id
+		}
 	}
 }
 
@@ -262,12 +275,7 @@ func (g *Graph) intern(n node) ID {
 	}
 	g.table[place] = id
 	if g.listed++; 2*g.listed > len(g.table) {
-		g.table = make([]ID, 2*len(g.table))
-		for old := One + 1; old <= id; old++ {
-			if op := g.Op(old); op != Input && op != Result {
-				g.table[g.find(old)] = old
-			}
-		}
+		g.index()
 	}
 	return id
 }

@@ -58,6 +58,9 @@ type Kernel struct {
 // No halving gets over a jump, so it gives up sooner where there may be some.
 const smoothHalvings, roughHalvings = 10, 6
 
+// accept is lower than NUTS usually aims for, as halving takes care of the few places that need short steps.
+const accept = 0.8
+
 // New returns a kernel that takes all its randomness from rng.
 func New(model Model, t *target.Target, settings models.KernelSettings, rng *rand.Rand) *Kernel {
 	k := &Kernel{model: model, settings: settings, rng: rng, state: t.NewState(), widths: slices.Repeat([]float64{2}, len(t.Coordinates))}
@@ -78,7 +81,7 @@ func (k *Kernel) divide() {
 		}
 	}
 	if k.position = make([]float64, len(k.joint)); len(k.joint) > 0 {
-		k.chain = nuts.New((*jointTarget)(k), len(k.joint), nuts.Settings{Warmup: k.warmup(), Halvings: halvings}, k.rng)
+		k.chain = nuts.New((*jointTarget)(k), len(k.joint), nuts.Settings{Warmup: k.warmup(), Accept: accept, Halvings: halvings}, k.rng)
 	}
 }
 
@@ -150,7 +153,11 @@ func (k *Kernel) Step(dst []float64) (t models.Transition, err error) {
 	}
 	k.state.Point(dst, k.rng)
 	k.model.Tidy(dst)
-	t.Prior, t.Likelihood = k.model.LogDensity(dst)
+	if k.state.Summed == 0 && k.settings.Power == 1 {
+		t.Prior, t.Likelihood = k.state.Parts()
+	} else {
+		t.Prior, t.Likelihood = k.model.LogDensity(dst)
+	}
 	return t, nil
 }
 

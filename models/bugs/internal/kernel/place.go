@@ -67,6 +67,8 @@ type peak struct {
 // the best peak so far. It keeps the peaks that may matter, and leaves the chain on the first unless that is far below another.
 func (k *Kernel) findPeaks() {
 	const longClimb, fewClimbs, manyClimbs, budget, negligible = 200, 6, 24, 3e7, 12
+	// A model this cheap has all the climbs, whatever they find.
+	const trifle = 20_000
 	top := func() peak {
 		height := k.climb(longClimb)
 		return peak{slices.Clone(k.state.U), height}
@@ -74,7 +76,7 @@ func (k *Kernel) findPeaks() {
 	peaks, climbs, pins := []peak{top()}, fewClimbs, k.state.Pins()
 	best := peaks[0]
 	for i, pin := range append(k.rng.Perm(pins), slices.Repeat([]int{-1}, manyClimbs)...) {
-		if i >= pins+climbs || float64(k.evaluations)*float64(k.state.Cost()) > budget {
+		if work := float64(k.evaluations) * float64(k.state.Cost()); i >= pins+climbs && work > trifle || work > budget {
 			break
 		}
 		if copy(k.state.U, best.at); pin >= 0 {
@@ -82,9 +84,7 @@ func (k *Kernel) findPeaks() {
 			k.climb(longClimb)
 			k.state.Pin(-1)
 		} else {
-			for j, u := range best.at {
-				k.state.U[j] += []float64{1, 3, 0.2 + math.Abs(u)}[i%3] * k.rng.NormFloat64()
-			}
+			k.scatter(i)
 		}
 		found := top()
 		if found.height > best.height-negligible && !slices.ContainsFunc(peaks, func(p peak) bool { return k.alike(p, found) }) {
@@ -102,6 +102,20 @@ func (k *Kernel) findPeaks() {
 		k.peaks = append(k.peaks, p.at...)
 	}
 	copy(k.state.U, peaks[0].at)
+}
+
+// scatter moves the state at random, in turn a little, far, and to other signs, since models often cannot tell those apart.
+func (k *Kernel) scatter(turn int) {
+	for j, u := range k.state.U {
+		switch noise := k.rng.NormFloat64(); turn % 3 {
+		case 0:
+			k.state.U[j] += noise
+		case 1:
+			k.state.U[j] += (3 + math.Abs(u)) * noise
+		default:
+			k.state.U[j] = math.Copysign(u, noise)
+		}
+	}
 }
 
 // alike reports whether two peaks are level, with no valley between them. So too are the equal peaks

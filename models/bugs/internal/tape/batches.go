@@ -216,15 +216,22 @@ func (b *square) forward(s *State) {
 
 func (b *square) backward(s *State) {
 	v, slopes := s.values, s.slopes
+	// Rows mostly share their weight, whose derivative is best gathered in a register.
+	weight, gathered := b.args[0], 0.0
 	for i, d := range b.of(slopes) {
 		if a := b.args[3*i : 3*i+3]; d != 0 {
+			if a[0] != weight {
+				slopes[weight] += gathered
+				weight, gathered = a[0], 0
+			}
 			gap := v[a[1]] - v[a[2]]
-			pull := 2 * d * gap * v[a[0]]
-			slopes[a[0]] += d * gap * gap
+			pull := 2 * d * gap * v[weight]
+			gathered += d * gap * gap
 			slopes[a[1]] += pull
 			slopes[a[2]] -= pull
 		}
 	}
+	slopes[weight] += gathered
 }
 
 func (b *shrink) forward(s *State) {

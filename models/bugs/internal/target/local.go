@@ -36,9 +36,10 @@ func (s *State) BeginLocal() {
 			values: s.graph.NewValues(), walker: s.graph.NewWalker(), weights: make([]float64, s.graph.Len()),
 			blankets: make([]*blanket, len(s.U)), room: mostRemembered,
 		}
-		l.walker.Confine(l.walker.Ancestors(s.density))
-		for _, t := range s.density {
-			l.weights[t.Node] = t.Scale
+		terms := slices.Concat(s.density...)
+		l.walker.Confine(l.walker.Ancestors(terms))
+		for _, t := range terms {
+			l.weights[t.Node] += t.Scale
 		}
 		s.local = l
 	}

@@ -66,7 +66,7 @@ func (t *Target) Cost() int { return len(t.tape.Nodes()) }
 // Density returns the log density at U, up to a constant. It is never NaN.
 func (s *State) Density() float64 {
 	s.forward()
-	if density := s.eval.Sum(0); finite(density) {
+	if density := s.eval.Sum(0) + s.eval.Sum(1) + s.eval.Sum(2); finite(density) {
 		return density
 	}
 	return math.Inf(-1)
@@ -101,6 +101,9 @@ func (s *State) Point(dst []float64, rng *rand.Rand) {
 		dst[l.place] = l.draw(s.read(l.terms), rng)
 	}
 }
+
+// Parts returns the log prior and the tempered log likelihood at the last Point, provided that nothing is summed out.
+func (s *State) Parts() (prior, likelihood float64) { return s.eval.Sum(1), s.eval.Sum(0) }
 
 func (s *State) read(terms []expr.Term) []float64 {
 	s.numbers = s.numbers[:0]

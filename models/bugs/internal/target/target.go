@@ -27,9 +27,10 @@ type Target struct {
 	graph     *expr.Graph
 	posterior *graph.Posterior
 	tape      *tape.Tape
-	density   []expr.Term
-	effects   []effect
-	pins      []pin
+	// density has three sums: the likelihood, the prior and the rest.
+	density [][]expr.Term
+	effects []effect
+	pins    []pin
 	// point gives each coordinate of the model's points, but for those that buckets and lonely draw.
 	point   []expr.Term
 	buckets []bucket
@@ -67,7 +68,8 @@ type builder struct {
 	*Target
 	writer   *density.Writer
 	rewriter *expr.Rewriter
-	sum      *density.Sum
+	// sum has what is neither prior nor likelihood: Jacobians, and the nodes that are summed out.
+	sum, prior, likelihood *density.Sum
 	// seen is what its children take each of the model's inputs to be, and own what its density does.
 	seen, own map[expr.ID]expr.Term
 	// solved gives the inputs that the others fix, through a known total.
@@ -83,7 +85,7 @@ type builder struct {
 // which is the posterior's expression graph or a fork of it, through w.
 func New(p *graph.Posterior, g *expr.Graph, w *density.Writer, power float64) *Target {
 	b := &builder{
-		Target: &Target{graph: g, posterior: p, point: make([]expr.Term, len(p.Inputs))}, writer: w, sum: w.NewSum(),
+		Target: &Target{graph: g, posterior: p, point: make([]expr.Term, len(p.Inputs))}, writer: w, sum: w.NewSum(), prior: w.NewSum(), likelihood: w.NewSum(),
 		seen: map[expr.ID]expr.Term{}, own: map[expr.ID]expr.Term{}, solved: map[expr.ID]expr.Term{}, implied: map[*graph.Node]bool{},
 	}
 	b.solveTotals()
@@ -132,8 +134,10 @@ func (b *builder) include(f factor) {
 func (b *builder) add(f factor) {
 	if f.write != nil {
 		b.sum.Add(b.expression(f))
+	} else if f.node.Observed {
+		b.likelihood.AddDensity(f.node, f.terms, f.power)
 	} else {
-		b.sum.AddDensity(f.node, f.terms, f.power)
+		b.prior.AddDensity(f.node, f.terms, f.power)
 	}
 }
 
@@ -153,7 +157,7 @@ func (b *builder) requireIncreasing(by *graph.Node) {
 }
 
 func (b *builder) finish() {
-	b.density, b.Continuous = b.sum.Terms(), len(b.Coordinates)
+	b.density, b.Continuous = [][]expr.Term{b.likelihood.Terms(), b.prior.Terms(), b.sum.Terms()}, len(b.Coordinates)
 	b.Coordinates = append(b.Coordinates, b.discrete...)
 	b.Effects, b.Summed = len(b.effects), len(b.buckets)+len(b.lonely)
 	var inputs []expr.ID
@@ -174,7 +178,7 @@ func (b *builder) finish() {
 	for _, c := range b.lonely {
 		further = append(further, c.terms...)
 	}
-	b.tape = tape.New(b.graph, inputs, further, b.density)
+	b.tape = tape.New(b.graph, inputs, further, b.density...)
 	walker := b.graph.NewWalker()
 	b.inversion = walker.Ancestors(inverses)
 	b.markRough(walker)
