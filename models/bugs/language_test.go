@@ -11,6 +11,7 @@ import (
 
 	"github.com/mcmc/mcmc/models"
 	"github.com/mcmc/mcmc/models/bugs"
+	"github.com/mcmc/mcmc/sampler"
 )
 
 const languageData = `N <- 3
@@ -95,22 +96,24 @@ func TestNamesAndShapes(t *testing.T) {
 
 func TestMistakesAreNamed(t *testing.T) {
 	for text, want := range map[string]string{
-		"y <- y + 1":                         "y depends on itself",
-		"for (i in 1:2) { y ~ dnorm(0, 1) }": "more than once by this statement",
-		"y[1] <- 1; y[3] <- 1; z <- sum(y)":  "y[2] is needed",
-		"x[2] <- 1":                          "also given in the data",
-		"y <- x[0]":                          "Indices start at 1",
-		"y <- x[1.5]":                        "must be a whole number",
-		"y <- B[1]":                          "B has 1 indices here, but 2",
-		"y <- B + x":                         "combines a 2 by 3 matrix with a vector of 3",
-		"y <- B %*% A":                       "as many columns",
-		"y <- sum(x[2:1])":                   "is empty",
-		"y[1:2] ~ dnorm(0, 1)":               "needs a loop",
-		"y ~ dnorm(x, 1)":                    "must be one number",
-		"y ~ dnorm(0, -1)":                   "the precision tau must be above 0",
-		"y <- dnorm(0, 1)":                   "a distribution follows ~",
-		"y <- sqr(2)":                        "Did you mean sqrt",
-		"sqrt(y) <- 2":                       "not a link function",
+		"y <- y + 1":                              "y depends on itself",
+		"for (i in 1:2) { y ~ dnorm(0, 1) }":      "more than once by this statement",
+		"y[1] <- 1; y[3] <- 1; z <- sum(y)":       "y[2] is needed",
+		"x[2] <- 1":                               "also given in the data",
+		"for (i in 1:2) { y[i] <- 1 }; z <- y[i]": "outside the loop",
+		"y ~ dcauchy(0, 1)":                       "dt(mu, tau, 1)",
+		"y <- x[0]":                               "Indices start at 1",
+		"y <- x[1.5]":                             "must be a whole number",
+		"y <- B[1]":                               "B has 1 indices here, but 2",
+		"y <- B + x":                              "combines a 2 by 3 matrix with a vector of 3",
+		"y <- B %*% A":                            "as many columns",
+		"y <- sum(x[2:1])":                        "is empty",
+		"y[1:2] ~ dnorm(0, 1)":                    "needs a loop",
+		"y ~ dnorm(x, 1)":                         "must be one number",
+		"y ~ dnorm(0, -1)":                        "the precision tau must be above 0",
+		"y <- dnorm(0, 1)":                        "a distribution follows ~",
+		"y <- sqr(2)":                             "Did you mean sqrt",
+		"sqrt(y) <- 2":                            "not a link function",
 		"n ~ dpois(2); for (i in 1:n) { y[i] <- 1 }": "cannot depend on an unobserved node",
 		"m ~ dexp(1); y ~ dnorm(m, 1) I(0, )":        "Write T(,)",
 		"M[, 1] ~ dmnorm(x[1:2], A)":                 "partly observed",
@@ -121,6 +124,30 @@ func TestMistakesAreNamed(t *testing.T) {
 		_, err := buildText("model {\n"+text+"\nu ~ dnorm(0, 1) }", languageData, "")
 		if err == nil || !strings.HasPrefix(err.Error(), "m.bug:2:") || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: got %v, want %q", text, err, want)
+		}
+	}
+}
+
+func TestADataBlockCannotChangeTheData(t *testing.T) {
+	if _, err := buildText("data { N <- 2 * N } model { y ~ dpois(N) }", languageData, ""); err == nil || !strings.Contains(err.Error(), "also given in the data") {
+		t.Errorf("got %v", err)
+	}
+}
+
+// A count of zero is certain where its mean is zero, even if the mean's switch is summed out.
+func TestZeroInflatedLatentCount(t *testing.T) {
+	m, err := buildText("model { a ~ dbern(0.5); n ~ dpois(a); y ~ dbin(0.5, n) }", "y <- 0", "a,deviance")
+	if err != nil {
+		t.Fatal(err)
+	}
+	result, err := sampler.Run(t.Context(), m, sampler.Options{Seed: 1})
+	if err != nil {
+		t.Fatal(err)
+	}
+	present := 1 / (1 + math.Exp(0.5))
+	for i, want := range []float64{present, present * math.Ln2} {
+		if s := result.Summaries[i]; !(math.Abs(s.Mean-want) < 4*s.MCSEMean) {
+			t.Errorf("%s has the mean %g, want %g", result.Names[i], s.Mean, want)
 		}
 	}
 }

@@ -15,13 +15,22 @@ type report struct {
 	params []models.Param
 	terms  []expr.Term
 	sweep  *graph.Sweep
+	// deviance says that the last quantity is that, and has no term.
+	deviance bool
 }
+
+// devianceName monitors minus twice the log likelihood, unless the model has a variable of that name.
+const devianceName = "deviance"
 
 func newReport(p *graph.Posterior, monitors []string) (*report, error) {
 	r := &report{}
 	chosen := map[*graph.Variable][]int{}
 	var order []*graph.Variable
 	for _, monitor := range monitors {
+		if monitor == devianceName && p.Variable(monitor) == nil {
+			r.deviance = true
+			continue
+		}
 		v, offsets, err := p.Select(monitor)
 		if err != nil {
 			return nil, err
@@ -49,6 +58,9 @@ func newReport(p *graph.Posterior, monitors []string) (*report, error) {
 				r.params, r.terms = append(r.params, describeTerm(p.Graph, v.Element(offset), t)), append(r.terms, t)
 			}
 		}
+	}
+	if r.deviance {
+		r.params = append(r.params, models.Real(devianceName))
 	}
 	if len(monitors) > 0 && len(r.params) == 0 {
 		return nil, fmt.Errorf("nothing in %s is unknown; monitor a node that depends on an unobserved one", graph.Some(monitors))
@@ -88,4 +100,8 @@ func (m *Model) Report(dst, x []float64, rng *rand.Rand) {
 	}
 	m.numbers = m.report.sweep.Run(values, m.numbers, func(n *graph.Node, numbers []float64) { n.Draw(numbers, rng) })
 	values.Terms(dst[:0], m.report.terms)
+	if m.report.deviance {
+		_, likelihood := m.LogDensity(x)
+		dst[len(m.report.terms)] = -2 * likelihood
+	}
 }

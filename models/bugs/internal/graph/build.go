@@ -162,7 +162,8 @@ func (b *builder) assign(s *statement, scope []int32, offsets, shape []int) {
 		panic(b.mismatch(s, offsets, shape, got))
 	}
 	for k, offset := range offsets {
-		if v.given(offset) && b.rng == nil {
+		// A data block may repeat what the data say.
+		if v.given(offset) && (b.rng == nil || !(math.Abs(b.stack[mark+k].Scale-v.data[offset]) <= 1e-6*math.Abs(v.data[offset]))) {
 			panic(b.file.Errorf(s.target.source.At(), "%s is defined here, but is also given in the data", v.Element(offset)).
 				Advise("Take it out of the data, or out of the model. Only a node defined with ~ can be observed."))
 		}

@@ -30,6 +30,9 @@ func (b *builder) undefined(v *Variable, where syntax.Expr) *syntax.Error {
 	names := slices.Sorted(maps.Keys(b.data))
 	for _, s := range b.statements {
 		names = append(names, s.target.variable.Name)
+		if slices.ContainsFunc(s.loops, func(l *loop) bool { return l.Counter == v.Name }) {
+			return b.file.Errorf(where.At(), "%s is used outside the loop that it counts", v.Name).Advise("Move the statement into the loop, or check where the loop's braces close.")
+		}
 	}
 	return b.file.Errorf(where.At(), "%s is neither in the data nor defined in the model", v.Name).
 		Advise("%s", suggest(v.Name, names, "Give it with --data, or define it with ~ or <-."))
@@ -90,6 +93,21 @@ func (b *builder) mismatch(s *statement, offsets, left, right []int) *syntax.Err
 	name := s.target.variable.span(offsets[0], offsets[len(offsets)-1])
 	return b.file.Errorf(s.target.source.At(), "%s is %s, but the right-hand side is %s", name, dist.Describe(left), dist.Describe(right)).
 		Advise("Check the indices on both sides. A distribution of one number needs a loop over the elements.")
+}
+
+// otherDistribution says what to write in place of a distribution that there is not.
+func otherDistribution(name string) string {
+	switch name {
+	case "dcauchy":
+		return "Write dt(mu, tau, 1)."
+	case "dinvgamma", "dinvwish":
+		return "Give the inverse, which is a precision, a dgamma or dwish prior."
+	case "dgeom":
+		return "Write dnegbin(p, 1)."
+	case "car.normal", "car.proper", "dcar_normal":
+		return "The JAGS dialect has no spatial distributions. Build the precision matrix, and use dmnorm."
+	}
+	return suggest(name, dist.Names(), "Check its name.")
 }
 
 func disagreement(given []int) string {

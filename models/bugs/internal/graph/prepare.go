@@ -107,7 +107,7 @@ func (b *builder) prepare(block []syntax.Statement, loops []*loop) {
 		case *syntax.Stochastic:
 			call := source.Distribution
 			if _, ok := dist.Lookup(call.Name); !ok {
-				panic(b.file.Errorf(call.At(), "there is no distribution called %s", call.Name).Advise("%s", suggest(call.Name, dist.Names(), "Check its name.")))
+				panic(b.file.Errorf(call.At(), "there is no distribution called %s", call.Name).Advise("%s", otherDistribution(call.Name)))
 			}
 			s.target, s.stochastic = b.formula(source.Target, loops), true
 			s.value = &formula{source: call, name: call.Name}

@@ -79,6 +79,9 @@ func (p *parser) file() *File {
 	}
 	start := p.Token.Pos
 	p.expect("model", layout)
+	if p.Peek().Text == "function" {
+		p.fail(start, "this is a function of R, not a model file", "Write model { ... } in place of model <- function() { ... }.")
+	}
 	if file.Model = p.block(); len(file.Model) == 0 {
 		p.fail(start, "the model is empty", "Write statements such as y ~ dnorm(mu, 1) between its braces.")
 	}
