@@ -105,7 +105,7 @@ func TestKernelsAreDensitiesOfTheStatedRangeAndMatchTheirDraws(t *testing.T) {
 func TestWindowHoldsWhatFallsInIt(t *testing.T) {
 	const draws = 20_000
 	rng, region := rand.New(rand.NewPCG(1, 1)), box{-1, -2, 3, 1}
-	gauge := &windowGauge{window: newWindow(region, frame{spread: 1}, nil)}
+	gauge := newWindow(region, frame{spread: 1}, nil).gauge()
 	for _, s := range shapes() {
 		s.stretch = point{0.1, 0.2}
 		s.complete()

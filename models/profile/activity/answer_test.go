@@ -113,6 +113,13 @@ func TestWindowFindsABaseAtItsEdge(t *testing.T) {
 	}
 }
 
+func TestBasesThatTheWindowHidesTakeNoShare(t *testing.T) {
+	a, _ := fit(t, scatter(30, rand.New(rand.NewPCG(1, 1)), point{}), Config{Bases: 3, Independent: true, Window: box{-4, -4, 4, 4}})
+	if got := massIn(a, box{-4, -4, 4, 4}, 20); got < 0.9 {
+		t.Errorf("only %.2f of the surface is in the window", got)
+	}
+}
+
 func TestDegenerateEventsHaveFiniteAnswers(t *testing.T) {
 	for name, events := range map[string][]point{
 		"two events":       {{0, 0}, {1, 1}},

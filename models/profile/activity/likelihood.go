@@ -32,9 +32,7 @@ func newLikelihood(p *places, w *window) *likelihood {
 	for i := range l.rows {
 		l.rows[i] = vector()
 	}
-	if w != nil {
-		l.window = &windowGauge{window: w}
-	}
+	l.window = w.gauge()
 	return l
 }
 

@@ -27,17 +27,24 @@ type sighting struct {
 }
 
 func (m *Model) sightings(draws []state) (all []sighting) {
-	rng := rand.New(rand.NewPCG(0, 0))
+	rng, window := rand.New(rand.NewPCG(0, 0)), m.window.gauge()
+	var seen []spot
 	for k := range draws {
 		s, rest := &draws[k], 1.0
-		for _, one := range s.spots[site] {
+		// A spot weighs as the events of its that are seen, or bases far outside the window would take a share for nothing.
+		seen = append(append(seen[:0], s.spots[base]...), s.spots[site]...)
+		for i := range seen {
+			seen[i].weight *= window.mass(&seen[i], &s.shape)
+		}
+		bases, sites := seen[:len(s.spots[base])], seen[len(s.spots[base]):]
+		for _, one := range sites {
 			if at := one.plus(s.shape.draw(one.reach/2, rng)); m.frame.contains(m.config.Area, at) {
-				share := siteIsBase * one.weight * s.perWeight()
+				share := siteIsBase * (1 - s.stray) * one.weight / totalWeight(seen)
 				all, rest = append(all, sighting{at, share, k}), rest-share
 			}
 		}
-		for _, b := range s.spots[base] {
-			all = append(all, sighting{b.point, rest * b.weight / totalWeight(s.spots[base]), k})
+		for _, b := range bases {
+			all = append(all, sighting{b.point, rest * b.weight / totalWeight(bases), k})
 		}
 	}
 	return all

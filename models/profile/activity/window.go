@@ -63,6 +63,13 @@ type windowGauge struct {
 	shares, scratch [windowNodes]float64
 }
 
+func (w *window) gauge() *windowGauge {
+	if w == nil {
+		return nil
+	}
+	return &windowGauge{window: w}
+}
+
 func (g *windowGauge) strayMass() float64 {
 	if g == nil {
 		return 1
