@@ -99,6 +99,9 @@ func (c *realCase) Interpret(posterior models.Posterior) models.Findings {
 	s.TellNext(&f)
 	bases := s.answer.Bases()
 	background := s.Describe(c.Places())
+	if evidence := c.Evidence(); evidence < 0.9*float64(c.Places()) {
+		background += fmt.Sprintf(" They count as %.0f independent events.", evidence)
+	}
 	if best := slices.Index(bases, slices.Max(bases)); bases[best] < 1 {
 		background += fmt.Sprintf(" The likeliest number of bases is %d, with probability %s.", best+1, survey.Roughly(bases[best]))
 	}

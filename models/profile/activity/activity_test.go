@@ -28,6 +28,9 @@ func TestKeepsTheContract(t *testing.T) {
 			if err := modeltest.Check(mustModel(t, events, config)); err != nil {
 				t.Errorf("%+v with %d events: %v", config, len(events), err)
 			}
+			if testing.Short() {
+				return
+			}
 		}
 	}
 }
@@ -126,6 +129,9 @@ func TestWindowHoldsWhatFallsInIt(t *testing.T) {
 
 // The grid knows only LogDensity, in the plane's units, so it checks the chain's own densities and their Jacobians.
 func TestChainAgreesWithTheGrid(t *testing.T) {
+	if testing.Short() {
+		t.Skip("integrates in four dimensions")
+	}
 	events := scatter(8, rand.New(rand.NewPCG(1, 1)), point{})
 	for i := range events {
 		events[i] = events[i].times(30).plus(point{500, -70})

@@ -51,6 +51,9 @@ func mustModel(t testing.TB, events []point, config Config) *Model {
 // fit samples briefly, which is enough for the tolerances here.
 func fit(t testing.TB, events []point, config Config) (*Answer, *sampler.Result) {
 	t.Helper()
+	if testing.Short() {
+		t.Skip("samples a posterior")
+	}
 	m := mustModel(t, events, config)
 	result, err := sampler.Run(t.Context(), m, sampler.Options{Chains: 2, Draws: 300, Warmup: 60, Seed: 1})
 	if err != nil {
