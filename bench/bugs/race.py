@@ -1,4 +1,4 @@
-"""Runs the classic BUGS examples in mcmc and in JAGS. About six minutes on two cores.
+"""Runs the classic BUGS examples in mcmc and in JAGS. About five minutes on two cores.
 
 $MCMC is the binary, and $MCMC_BUGS_EXAMPLES the folder classic-bugs of the R package nimble. Each sampler runs
 four chains from the script's starting values, and is charged its whole process: compiling, warm-up and output.
