@@ -12,6 +12,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	"github.com/mcmc/mcmc/internal/property"
 	"github.com/mcmc/mcmc/models"
 )
 
@@ -132,7 +133,7 @@ func TestFileKeepsItsOwnColumns(t *testing.T) {
 
 func TestDrawsReadBackExactly(t *testing.T) {
 	number := rapid.OneOf(rapid.Float64(), rapid.Float64Range(-10, 10), rapid.SampledFrom([]float64{math.NaN(), math.Inf(1), math.Inf(-1)}))
-	rapid.Check(t, func(r *rapid.T) {
+	property.Check(t, func(r *rapid.T) {
 		values := rapid.SliceOfN(number, 1, 100).Draw(r, "values")
 		w, file := newWriter(t, Header{Names: []string{"chain", "b[1,2]"}, Observations: 1})
 		for _, x := range values {

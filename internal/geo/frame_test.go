@@ -5,6 +5,8 @@ import (
 	"testing"
 
 	"pgregory.net/rapid"
+
+	"github.com/mcmc/mcmc/internal/property"
 )
 
 func greatCircle(lon1, lat1, lon2, lat2 float64) float64 {
@@ -13,7 +15,7 @@ func greatCircle(lon1, lat1, lon2, lat2 float64) float64 {
 }
 
 func TestProjectionKeepsPlacesAndDistancesAnywhere(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		frame := Frame{Geographic: true, Lon: rapid.Float64Range(-180, 180).Draw(t, "lon"), Lat: rapid.Float64Range(-90, 90).Draw(t, "lat")}
 		km := rapid.SliceOfN(rapid.Float64Range(-100, 100), 4, 4).Draw(t, "km")
 		lon1, lat1 := frame.FromPlane(km[0], km[1])

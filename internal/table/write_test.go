@@ -7,13 +7,14 @@ import (
 
 	"pgregory.net/rapid"
 
+	"github.com/mcmc/mcmc/internal/property"
 	"github.com/mcmc/mcmc/models"
 )
 
 func TestWrittenNumbersReadBack(t *testing.T) {
 	thousandths := rapid.Map(rapid.IntRange(-99999, 99999), func(n int) float64 { return float64(n) / 1000 })
 	number := rapid.OneOf(rapid.Float64(), thousandths)
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		names := []string{"x", "y", "z"}[:rapid.IntRange(1, 3).Draw(t, "columns")]
 		rows := rapid.IntRange(1, 5).Draw(t, "rows")
 		var table models.Table
