@@ -16,7 +16,7 @@ import (
 func (f integrand) probe(ctx context.Context, domains []domain, typical models.Points, tolerance float64) ([]spacing, error) {
 	const finest = 144
 	spacings := make([]spacing, len(domains))
-	err := f.inParallel(ctx, len(domains), func(ctx context.Context, i int) error {
+	err := f.inParallel(len(domains), func(i int) error {
 		if domains[i].discrete() {
 			return nil
 		}

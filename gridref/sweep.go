@@ -6,8 +6,7 @@ import (
 	"math"
 	"slices"
 
-	"golang.org/x/sync/errgroup"
-
+	"github.com/mcmc/mcmc/internal/parallel"
 	"github.com/mcmc/mcmc/internal/vec"
 	"github.com/mcmc/mcmc/models"
 )
@@ -102,7 +101,7 @@ func sweep[C collector](ctx context.Context, f integrand, axes []axis, newCollec
 	const mostShards, leastWork = 32, 3e5
 	shards := min(int64(min(float64(size)*f.cost/leastWork, mostShards-1))+1, size)
 	collectors := make([]C, shards)
-	err := f.inParallel(ctx, int(shards), func(ctx context.Context, shard int) error {
+	err := f.inParallel(int(shards), func(shard int) error {
 		collectors[shard] = newCollector()
 		return f.newRuler().walk(ctx, axes, size*int64(shard)/shards, size*int64(shard+1)/shards, collectors[shard])
 	})
@@ -110,24 +109,15 @@ func sweep[C collector](ctx context.Context, f integrand, axes []axis, newCollec
 }
 
 // inParallel runs some tasks on as many cores as the model allows, and turns a model's panic into an error.
-func (f integrand) inParallel(ctx context.Context, tasks int, run func(ctx context.Context, task int) error) error {
-	guarded := func(ctx context.Context, task int) (err error) {
+func (f integrand) inParallel(tasks int, run func(task int) error) error {
+	return parallel.Each(models.Workers(f.model), tasks, func(task int) (err error) {
 		defer func() {
 			if cause := recover(); cause != nil {
 				err = fmt.Errorf("the model panicked: %v", cause)
 			}
 		}()
-		return run(ctx, task)
-	}
-	if tasks == 1 {
-		return guarded(ctx, 0)
-	}
-	group, ctx := errgroup.WithContext(ctx)
-	group.SetLimit(models.Workers(f.model))
-	for task := range tasks {
-		group.Go(func() error { return guarded(ctx, task) })
-	}
-	return group.Wait()
+		return run(task)
+	})
 }
 
 // walk visits the nodes from one place in the grid up to another.

@@ -3,7 +3,6 @@ package drawsfile
 import (
 	"bytes"
 	"cmp"
-	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -11,8 +10,7 @@ import (
 	"runtime"
 	"slices"
 
-	"golang.org/x/sync/errgroup"
-
+	"github.com/mcmc/mcmc/internal/parallel"
 	"github.com/mcmc/mcmc/internal/table"
 )
 
@@ -52,7 +50,7 @@ func (s Selection) Read(paths ...string) (*Draws, error) { return read(paths, &s
 
 func read(paths []string, own *Selection) (*Draws, error) {
 	found := make([][]chain, len(paths))
-	err := inParallel(len(paths), func(i int) (err error) {
+	err := parallel.Each(runtime.GOMAXPROCS(0), len(paths), func(i int) (err error) {
 		found[i], err = findChains(paths[i])
 		return err
 	})
@@ -87,7 +85,7 @@ func read(paths []string, own *Selection) (*Draws, error) {
 		return nil, fmt.Errorf("the draws hold more than the limit of %d numbers; thin them", MaxValues)
 	}
 	values := draws.allocate(names)
-	err = inParallel(len(chains), func(c int) error {
+	err = parallel.Each(runtime.GOMAXPROCS(0), len(chains), func(c int) error {
 		columns := make([][]float64, len(values))
 		for i := range columns {
 			columns[i] = values[i][c*draws.Length : (c+1)*draws.Length]
@@ -158,21 +156,4 @@ func findChains(path string) ([]chain, error) {
 		}
 	}
 	return findTableChains(file)
-}
-
-// inParallel runs n jobs until one fails. It returns the earliest job's error, so that messages repeat.
-func inParallel(n int, job func(i int) error) error {
-	errs := make([]error, n)
-	group, failed := errgroup.WithContext(context.Background())
-	group.SetLimit(runtime.GOMAXPROCS(0))
-	for i := 0; i < n && failed.Err() == nil; i++ {
-		group.Go(func() error {
-			errs[i] = job(i)
-			return errs[i]
-		})
-	}
-	if group.Wait() == nil {
-		return nil
-	}
-	return cmp.Or(errs...)
 }

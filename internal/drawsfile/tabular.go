@@ -5,9 +5,11 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
+	"runtime"
 	"slices"
 	"strings"
 
+	"github.com/mcmc/mcmc/internal/parallel"
 	"github.com/mcmc/mcmc/internal/table"
 	"github.com/mcmc/mcmc/models"
 )
@@ -108,7 +110,7 @@ func readQuantities(path string, t *table.Table) (names []string, values [][]flo
 		return nil, nil, nil, fmt.Errorf("%s has no columns of draws", path)
 	}
 	values = make([][]float64, len(columns))
-	err = inParallel(len(columns), func(i int) (err error) {
+	err = parallel.Each(runtime.GOMAXPROCS(0), len(columns), func(i int) (err error) {
 		values[i], err = t.Floats(columns[i])
 		return err
 	})

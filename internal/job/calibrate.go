@@ -8,9 +8,8 @@ import (
 	"slices"
 	"sync"
 
-	"golang.org/x/sync/errgroup"
-
 	"github.com/mcmc/mcmc/diagnostics"
+	"github.com/mcmc/mcmc/internal/parallel"
 	"github.com/mcmc/mcmc/internal/runfolder"
 	"github.com/mcmc/mcmc/models"
 	"github.com/mcmc/mcmc/sampler"
@@ -131,23 +130,18 @@ func (s Sampling) savedCalibration(p Problem, folder *runfolder.Folder) (*Outcom
 func (s Sampling) rankCases(ctx context.Context, p Problem, todo []int, keep func(runfolder.Case) error) error {
 	var turn sync.Mutex
 	progress := sampler.Progress{Planned: len(todo)}
-	group, running := errgroup.WithContext(ctx)
-	group.SetLimit(models.Workers(p.Model))
-	for i := 0; i < len(todo) && running.Err() == nil; i++ {
-		group.Go(func() error {
-			c, err := s.rankCase(running, p, todo[i])
-			if err != nil {
-				return fmt.Errorf("case %d: %w", c.Number, err)
-			}
-			turn.Lock()
-			defer turn.Unlock()
-			if progress.Done++; s.OnProgress != nil {
-				s.OnProgress(progress)
-			}
-			return keep(c)
-		})
-	}
-	err := group.Wait()
+	err := parallel.Each(models.Workers(p.Model), len(todo), func(i int) error {
+		c, err := s.rankCase(ctx, p, todo[i])
+		if err != nil {
+			return fmt.Errorf("case %d: %w", c.Number, err)
+		}
+		turn.Lock()
+		defer turn.Unlock()
+		if progress.Done++; s.OnProgress != nil {
+			s.OnProgress(progress)
+		}
+		return keep(c)
+	})
 	return cmp.Or(ctx.Err(), err)
 }
 

@@ -8,8 +8,7 @@ import (
 	"runtime"
 	"slices"
 
-	"golang.org/x/sync/errgroup"
-
+	"github.com/mcmc/mcmc/internal/parallel"
 	"github.com/mcmc/mcmc/internal/plot"
 	"github.com/mcmc/mcmc/models"
 )
@@ -80,17 +79,12 @@ func drawAll(pictures []*picture) error {
 	if err != nil {
 		return err
 	}
-	var group errgroup.Group
-	group.SetLimit(runtime.GOMAXPROCS(0))
-	for _, p := range pictures {
-		group.Go(func() error {
-			if err := p.draw(plotter); err != nil {
-				return fmt.Errorf("drawing figure %s: %w", p.name, err)
-			}
-			return nil
-		})
-	}
-	return group.Wait()
+	return parallel.Each(runtime.GOMAXPROCS(0), len(pictures), func(i int) error {
+		if err := pictures[i].draw(plotter); err != nil {
+			return fmt.Errorf("drawing figure %s: %w", pictures[i].name, err)
+		}
+		return nil
+	})
 }
 
 func (v pageView) html() ([]byte, error) {

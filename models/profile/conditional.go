@@ -6,9 +6,9 @@ import (
 	"runtime"
 	"slices"
 
-	"golang.org/x/sync/errgroup"
 	"gonum.org/v1/gonum/stat"
 
+	"github.com/mcmc/mcmc/internal/parallel"
 	"github.com/mcmc/mcmc/internal/vec"
 	"github.com/mcmc/mcmc/models"
 )
@@ -41,15 +41,10 @@ func (m *Model) baseSurface(posterior models.Posterior, j int) models.Surface {
 	x, y := smoothed.X, smoothed.Y
 	x.Cells, y.Cells = cells, cells
 	conditionals := make([]models.Surface, len(draws))
-	var group errgroup.Group
-	group.SetLimit(runtime.GOMAXPROCS(0))
-	for k, draw := range draws {
-		group.Go(func() error {
-			conditionals[k] = m.clone().conditional(draw, j, x, y)
-			return nil
-		})
-	}
-	_ = group.Wait() // none fails
+	_ = parallel.Each(runtime.GOMAXPROCS(0), len(draws), func(k int) error { // none fails
+		conditionals[k] = m.clone().conditional(draws[k], j, x, y)
+		return nil
+	})
 	mean := models.NewSurface(x, y)
 	for _, conditional := range conditionals {
 		vec.AddScaled(mean.Z, conditional.Z, 1/float64(len(draws)))
