@@ -2,26 +2,14 @@ package diagnostics
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 	"strconv"
-	"strings"
+
+	"github.com/mcmc/mcmc/internal/prose"
 )
 
 // named is how many items a sentence names before it counts the rest.
 const named = 4
-
-// list joins items as prose: "a", "a and b", "a, b, c, d and 7 more".
-func list(items []string) string {
-	switch last := len(items) - 1; {
-	case last == 0:
-		return items[0]
-	case last <= named:
-		return strings.Join(items[:last], ", ") + " and " + items[last]
-	default:
-		return fmt.Sprintf("%s and %d more", strings.Join(items[:named], ", "), len(items)-named)
-	}
-}
 
 // numbered names things by their indices, counting from 1: "chain 4", "chains 1 and 2".
 func numbered(noun string, indices ...int) string {
@@ -32,7 +20,7 @@ func numbered(noun string, indices ...int) string {
 	if len(indices) > 1 {
 		noun += "s"
 	}
-	return noun + " " + list(numbers)
+	return noun + " " + prose.List(numbers, named)
 }
 
 // above returns the indices of the values above limit, greatest first, so that a sentence names the worst.

@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"math"
 	"slices"
+
+	"github.com/mcmc/mcmc/internal/prose"
 )
 
 // Targets are what a converged run must reach in every quantity.
@@ -35,7 +37,7 @@ func Judge(names []string, draws []Draws, summaries []Summary, targets Targets) 
 		j.examine(name, draws[i], summaries[i])
 	}
 	if j.constants == len(names) {
-		j.Warnings = []string{fmt.Sprintf("Every quantity is constant (%s), so nothing shows that the sampler moved.", list(names))}
+		j.Warnings = []string{fmt.Sprintf("Every quantity is constant (%s), so nothing shows that the sampler moved.", prose.List(names, named))}
 		return j.Verdict
 	}
 	j.findCopies(draws)
@@ -161,7 +163,7 @@ func (f *findings) add(format string, names ...string) {
 func (f *findings) sentences() []string {
 	var sentences []string
 	for _, format := range f.formats {
-		sentences = append(sentences, fmt.Sprintf(format, list(f.names[format])))
+		sentences = append(sentences, fmt.Sprintf(format, prose.List(f.names[format], named)))
 	}
 	return sentences
 }

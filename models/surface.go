@@ -45,6 +45,17 @@ func (s Span) Cell(x float64) (int, bool) {
 	return min(int((x-s.Min)/s.Width()), s.Cells-1), true
 }
 
+// Histogram returns the density of some values in each cell. Those outside count toward the whole, but in no cell.
+func (s Span) Histogram(values []float64) []float64 {
+	heights := make([]float64, s.Cells)
+	for _, value := range values {
+		if i, inside := s.Cell(value); inside {
+			heights[i] += 1 / (float64(len(values)) * s.Width())
+		}
+	}
+	return heights
+}
+
 // A Surface is a density given at the centres of a rectangle's cells.
 type Surface struct {
 	X, Y Span

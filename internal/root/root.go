@@ -28,3 +28,29 @@ func Rising(low, high, tolerance float64, f func(float64) float64) float64 {
 	}
 	return x
 }
+
+// Newton returns where the monotone f reaches target, given a place on either side.
+// It bisects when a step along the slope would leave the bracket.
+func Newton(f, slope func(float64) float64, target, below, above float64) float64 {
+	t := (below + above) / 2
+	for range 200 {
+		excess := f(t) - target
+		if excess < 0 {
+			below = t
+		} else {
+			above = t
+		}
+		next := t - excess/slope(t)
+		if math.Abs(next-t) <= 1e-15*math.Abs(t) {
+			break
+		}
+		if !(next > min(below, above) && next < max(below, above)) {
+			next = (below + above) / 2
+		}
+		if next == t {
+			break
+		}
+		t = next
+	}
+	return t
+}

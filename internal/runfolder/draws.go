@@ -8,6 +8,7 @@ import (
 
 	"github.com/mcmc/mcmc/internal/drawsfile"
 	"github.com/mcmc/mcmc/internal/format"
+	"github.com/mcmc/mcmc/internal/prose"
 	"github.com/mcmc/mcmc/internal/vec"
 	"github.com/mcmc/mcmc/sampler"
 )
@@ -122,10 +123,10 @@ func Lacking(noun, unit string, done, wanted []int) string {
 		if stage[0] > 0 {
 			amount = format.Count(stage[0]) + " of " + format.Count(stage[1])
 		}
-		if last := len(ids) - 1; last == 0 {
+		if len(ids) == 1 {
 			clauses = append(clauses, fmt.Sprintf("%s %s has %s %s", noun, ids[0], amount, unit))
 		} else {
-			clauses = append(clauses, fmt.Sprintf("%ss %s and %s have %s %s", noun, strings.Join(ids[:last], ", "), ids[last], amount, unit))
+			clauses = append(clauses, fmt.Sprintf("%ss %s have %s %s", noun, prose.List(ids, len(ids)), amount, unit))
 		}
 	}
 	if len(clauses) > mostClauses {

@@ -1,6 +1,10 @@
 package spline
 
-import "math"
+import (
+	"math"
+
+	"github.com/mcmc/mcmc/internal/root"
+)
 
 // A cubic holds the coefficients of 1, t, t² and t³.
 type cubic [4]float64
@@ -34,37 +38,11 @@ func (c *cubic) appendRoots(roots []float64, h float64) []float64 {
 		}
 		switch a, b := c.at(from), c.at(to); {
 		case a < 0 && b > 0:
-			roots = append(roots, solve(c.at, c.slope, 0, from, to))
+			roots = append(roots, root.Newton(c.at, c.slope, 0, from, to))
 		case a > 0 && b < 0:
-			roots = append(roots, solve(c.at, c.slope, 0, to, from))
+			roots = append(roots, root.Newton(c.at, c.slope, 0, to, from))
 		}
 		from = to
 	}
 	return roots
-}
-
-// solve returns where the monotone f reaches target, given a place on either side.
-// It takes Newton's steps, and bisects when one would leave the bracket.
-func solve(f, slope func(float64) float64, target, below, above float64) float64 {
-	t := (below + above) / 2
-	for range 200 {
-		excess := f(t) - target
-		if excess < 0 {
-			below = t
-		} else {
-			above = t
-		}
-		next := t - excess/slope(t)
-		if math.Abs(next-t) <= 1e-15*math.Abs(t) {
-			break
-		}
-		if !(next > min(below, above) && next < max(below, above)) {
-			next = (below + above) / 2
-		}
-		if next == t {
-			break
-		}
-		t = next
-	}
-	return t
 }

@@ -5,6 +5,8 @@ import (
 	"math"
 	"math/rand/v2"
 	"sort"
+
+	"github.com/mcmc/mcmc/internal/root"
 )
 
 // A Distribution is a curve as a probability density: clipped at zero, confined to the
@@ -43,8 +45,8 @@ func (d *Distribution) set(knots []float64, cubics []cubic) bool {
 	for i := range cubics {
 		var room [3]float64
 		c, from := &cubics[i], knots[i]
-		for _, root := range c.appendRoots(room[:0], knots[i+1]-knots[i]) {
-			to := min(knots[i]+root, knots[i+1])
+		for _, zero := range c.appendRoots(room[:0], knots[i+1]-knots[i]) {
+			to := min(knots[i]+zero, knots[i+1])
 			d.extend(interval{from, to}, c.from(from-knots[i]))
 			from = to
 		}
@@ -125,7 +127,7 @@ func (d *Distribution) Quantile(p float64) float64 {
 	case 1:
 		return d.extent().high
 	}
-	return min(in.low+solve(in.area, in.at, p-in.below, 0, in.width()), in.high)
+	return min(in.low+root.Newton(in.area, in.at, p-in.below, 0, in.width()), in.high)
 }
 
 func checkProbability(p float64) {

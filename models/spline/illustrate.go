@@ -214,12 +214,7 @@ func observed(values []float64, view interval) models.Layer {
 		return models.Layer{Label: "Observed", Mark: models.Dots, Role: models.Data, X: values, Y: make([]float64, len(values))}
 	}
 	span := models.Span{Min: view.low, Max: view.high, Cells: min(max(int(2*math.Cbrt(float64(len(values)))), 8), 60)}
-	heights := make([]float64, span.Cells)
-	for _, value := range values {
-		i, _ := span.Cell(value)
-		heights[i] += 1 / (float64(len(values)) * span.Width())
-	}
-	return models.Layer{Label: "Observed", Mark: models.Bars, Role: models.Data, X: span.Edges(), Y: heights}
+	return models.Layer{Label: "Observed", Mark: models.Bars, Role: models.Data, X: span.Edges(), Y: span.Histogram(values)}
 }
 
 // band sorts the values, and returns the range that holds the middle 90%.

@@ -4,6 +4,8 @@ import (
 	"math"
 	"math/rand/v2"
 	"sort"
+
+	"github.com/mcmc/mcmc/internal/root"
 )
 
 // An arc is the parabola that a log density follows over an interval.
@@ -102,7 +104,7 @@ func (c *logCurve) quantile(p float64) float64 {
 	in := c.cells[i]
 	density := func(x float64) float64 { return math.Exp(in.arc.at(x)) }
 	cdf := func(x float64) float64 { return in.upTo - interval{x, in.high}.integrate(density) }
-	return solve(cdf, density, p, in.low, in.high)
+	return root.Newton(cdf, density, p, in.low, in.high)
 }
 
 func (c *logCurve) Draw(rng *rand.Rand) float64 { return c.quantile(rng.Float64()) }

@@ -10,6 +10,7 @@ import (
 
 	"github.com/mcmc/mcmc/internal/format"
 	"github.com/mcmc/mcmc/internal/geo"
+	"github.com/mcmc/mcmc/internal/prose"
 	"github.com/mcmc/mcmc/models"
 )
 
@@ -100,12 +101,8 @@ func (c *Case) dropMissing(file string) {
 	if c.Rows, missing = c.Rows.WithoutMissing(); missing == nil {
 		return
 	}
-	named := strings.Join(missing[:min(len(missing), mostNamed)], ", ")
-	if len(missing) > mostNamed {
-		named += " and " + format.Count(len(missing)-mostNamed) + " more"
-	}
 	c.Warnings = append(c.Warnings, fmt.Sprintf(
-		"In %s, 0,0 lies far from the other events and is likely a missing value, so it was left out: %s.", file, named))
+		"In %s, 0,0 lies far from the other events and is likely a missing value, so it was left out: %s.", file, prose.List(missing, mostNamed)))
 }
 
 // mayBeDegrees reports whether the events would fit in one region of the globe, well away from 0, 0.

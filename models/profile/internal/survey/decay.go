@@ -23,18 +23,12 @@ func (c *Case) DecayFigure(decay Decay, distances, truth []float64) models.Figur
 	}
 	x := scaled(decay.Distance, factor)
 	bins := models.Span{Max: x[len(x)-1], Cells: min(max(int(3*math.Cbrt(float64(c.Events.Len()))), 8), 40)}
-	heights := make([]float64, bins.Cells)
-	for _, distance := range distances {
-		if bin, inside := bins.Cell(factor * distance); inside {
-			heights[bin] += 1 / (float64(len(distances)) * bins.Width())
-		}
-	}
 	figure := models.Figure{
 		Key: "distance-decay", Title: "How far events fall from their base",
 		Caption: "The bars measure each event from where its base is thought to be. With many events, bars far outside the band mean that the kernel does not suit them.",
 		X:       models.Axis{Label: "Distance from the base"}, Y: models.Axis{Label: "Density"},
 		Layers: []models.Layer{
-			{Label: "Observed", Mark: models.Bars, Role: models.Data, X: bins.Edges(), Y: heights},
+			{Label: "Observed", Mark: models.Bars, Role: models.Data, X: bins.Edges(), Y: bins.Histogram(scaled(distances, factor))},
 			{Label: "Median and 90% band", Mark: models.Band, X: x, Low: scaled(decay.Low, 1/factor), High: scaled(decay.High, 1/factor)},
 			{Label: "Median and 90% band", X: x, Y: scaled(decay.Median, 1/factor)},
 		},
