@@ -75,14 +75,6 @@ func Private(m Model) Model {
 	return m
 }
 
-// A PriorDifferentiable model lets its gradient be used when the likelihood is tempered, as for WBIC.
-type PriorDifferentiable interface {
-	Differentiable
-
-	// PriorGradient sets dst to the gradient of the log prior alone.
-	PriorGradient(dst, x []float64)
-}
-
 // A Pointwise model splits its likelihood by observation, which WAIC and LOO need.
 type Pointwise interface {
 	// Observations returns how many observations there are.

@@ -12,6 +12,14 @@ type Differentiable interface {
 	Gradient(dst, x []float64) (prior, likelihood float64)
 }
 
+// A PriorDifferentiable model lets its gradient be used when the likelihood is tempered, as for WBIC.
+type PriorDifferentiable interface {
+	Differentiable
+
+	// PriorGradient sets dst to the gradient of the log prior alone.
+	PriorGradient(dst, x []float64)
+}
+
 // A Starter knows where chains should set out from, such as a user's initial values.
 type Starter interface {
 	// Start sets dst to a point of positive density, which should differ from call to call.

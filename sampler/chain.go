@@ -3,51 +3,12 @@ package sampler
 import (
 	"cmp"
 	"context"
-	"encoding/binary"
 	"errors"
 	"math/rand/v2"
 	"time"
 
 	"github.com/mcmc/mcmc/models"
 )
-
-// A part is a model, or one of its independent factors, with what all chains share of it.
-type part struct {
-	model      models.Model
-	start      []float64
-	subsamples []subsample
-}
-
-func split(model models.Model, start []float64) (parts []part) {
-	for _, factor := range models.Factors(model) {
-		parts = append(parts, part{model: factor.Model, subsamples: subsamples(factor.Model)})
-	}
-	return startingAt(parts, start)
-}
-
-// startingAt returns the parts, each with its share of a starting point unless that is nil.
-func startingAt(parts []part, start []float64) (started []part) {
-	for _, p := range parts {
-		if n := models.Dimension(p.model.Params()); start != nil {
-			p.start, start = start[:n], start[n:]
-		}
-		started = append(started, p)
-	}
-	return started
-}
-
-// NewRand returns random stream number id of a seed. Chains take theirs from zero up.
-func NewRand(seed, id uint64) *rand.Rand { return rand.New(newSource(seed, id, 0, 0)) }
-
-func newSource(words ...uint64) *rand.PCG {
-	// ChaCha8 spreads small, similar keys over the whole state of the quicker PCG.
-	var key [32]byte
-	for i, word := range words {
-		binary.LittleEndian.PutUint64(key[8*i:], word)
-	}
-	spreader := rand.NewChaCha8(key)
-	return rand.NewPCG(spreader.Uint64(), spreader.Uint64())
-}
 
 // A chain holds its kernels and the draws that they have made.
 type chain struct {

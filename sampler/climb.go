@@ -142,5 +142,3 @@ func (c *climb) persist(codec *snapshot.Codec) {
 	codec.Floats(&c.density)
 	codec.Vectors(&c.u, &c.gradient, &c.spread)
 }
-
-func finite(x float64) bool { return math.Abs(x) <= math.MaxFloat64 }

@@ -5,7 +5,6 @@ import (
 
 	"github.com/mcmc/mcmc/internal/mixture"
 	"github.com/mcmc/mcmc/internal/snapshot"
-	"github.com/mcmc/mcmc/models"
 )
 
 // A jump is independence Metropolis-Hastings: it proposes from a mixture fitted to the
@@ -58,19 +57,4 @@ func (j *jump) persist(c *snapshot.Codec) {
 	j.batch.Persist(c)
 	c.Vectors(&j.densities)
 	c.Ints(&j.used)
-}
-
-// tryOwnMove makes the model's own move, if it has one.
-func (t *target) tryOwnMove(s *state) (accepted bool) {
-	mover, ok := t.model.(models.Mover)
-	if !ok {
-		return false
-	}
-	logRatio := mover.Move(t.candidate.x, s.x, t.rng)
-	if math.IsInf(logRatio, -1) || !t.unconstrain(t.candidate.u, t.candidate.x, t.rng) {
-		return false
-	}
-	t.evaluate(&t.candidate)
-	// The move is made in natural units, so the Jacobians in both densities must cancel.
-	return t.accept(s, logRatio+s.logJacobian-t.candidate.logJacobian)
 }

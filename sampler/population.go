@@ -261,22 +261,3 @@ func (p *population) persist(c *snapshot.Codec) {
 	p.jump.persist(c)
 	p.walk.persist(c)
 }
-
-// A subsample stands in for the data until beta is so high that its noise would matter.
-type subsample struct {
-	model            models.Model
-	scale, untilBeta float64
-}
-
-// subsamples returns growing parts of a model's data, if it has many and can split them.
-func subsamples(model models.Model) (levels []subsample) {
-	const shrinkage, fewest = 4, 64
-	whole, ok := model.(models.Subsampler)
-	for part := whole; ok && part.Observations()/shrinkage >= fewest; part, ok = model.(models.Subsampler) {
-		n := part.Observations() / shrinkage
-		model = part.Subsample(n)
-		scale := float64(whole.Observations()) / float64(n)
-		levels = append([]subsample{{model, scale, 0.6 / scale}}, levels...)
-	}
-	return levels
-}

@@ -156,15 +156,3 @@ func (s *search) persist(c *snapshot.Codec) {
 	c.Vectors(&s.centre)
 	s.start = s.starts[min(max(s.choice, 0), len(s.starts)-1)]
 }
-
-// place moves a state to a point that the user gave.
-func (t *target) place(s *state, x []float64) error {
-	if !t.unconstrain(s.u, x, t.rng) {
-		return fmt.Errorf("the starting point %s is not strictly inside the parameters' bounds", models.FormatPoint(t.params, x))
-	}
-	if t.evaluate(s); math.IsInf(s.density, -1) {
-		return fmt.Errorf("cannot start from %s: the log prior is %g and the log likelihood %g",
-			models.FormatPoint(t.params, x), s.prior, s.likelihood)
-	}
-	return nil
-}

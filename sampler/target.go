@@ -2,6 +2,7 @@ package sampler
 
 import (
 	"context"
+	"fmt"
 	"math"
 	"math/rand/v2"
 	"slices"
@@ -57,6 +58,8 @@ type target struct {
 	faults   faults
 	err      error
 }
+
+func finite(x float64) bool { return math.Abs(x) <= math.MaxFloat64 }
 
 // faults counts the points where a model gave NaN or +Inf.
 type faults struct {
@@ -173,6 +176,33 @@ func (t *target) accept(s *state, correction float64) bool {
 	}
 	*s, t.candidate = t.candidate, *s
 	return true
+}
+
+// tryOwnMove makes the model's own move, if it has one.
+func (t *target) tryOwnMove(s *state) (accepted bool) {
+	mover, ok := t.model.(models.Mover)
+	if !ok {
+		return false
+	}
+	logRatio := mover.Move(t.candidate.x, s.x, t.rng)
+	if math.IsInf(logRatio, -1) || !t.unconstrain(t.candidate.u, t.candidate.x, t.rng) {
+		return false
+	}
+	t.evaluate(&t.candidate)
+	// The move is made in natural units, so the Jacobians in both densities must cancel.
+	return t.accept(s, logRatio+s.logJacobian-t.candidate.logJacobian)
+}
+
+// place moves a state to a point that the user gave.
+func (t *target) place(s *state, x []float64) error {
+	if !t.unconstrain(s.u, x, t.rng) {
+		return fmt.Errorf("the starting point %s is not strictly inside the parameters' bounds", models.FormatPoint(t.params, x))
+	}
+	if t.evaluate(s); math.IsInf(s.density, -1) {
+		return fmt.Errorf("cannot start from %s: the log prior is %g and the log likelihood %g",
+			models.FormatPoint(t.params, x), s.prior, s.likelihood)
+	}
+	return nil
 }
 
 func (s *state) persist(c *snapshot.Codec) {

@@ -6,11 +6,25 @@ import (
 
 	"github.com/mcmc/mcmc/internal/mixture"
 	"github.com/mcmc/mcmc/internal/snapshot"
+	"github.com/mcmc/mcmc/internal/vec"
 )
 
 // A shape spreads symmetric proposals around a point.
 type shape interface {
 	Jitter(dst, from []float64, scale float64, rng *rand.Rand)
+}
+
+// axes is a shape without correlations, given by its standard deviations. Nil means ones.
+type axes []float64
+
+func (a axes) Jitter(dst, from []float64, scale float64, rng *rand.Rand) {
+	for i := range dst {
+		dst[i] = scale * rng.NormFloat64()
+	}
+	if a != nil {
+		vec.Mul(dst, dst, a)
+	}
+	vec.Add(dst, dst, from)
 }
 
 // A walk is random-walk Metropolis.

@@ -1,73 +1,18 @@
 package main
 
 import (
-	"encoding/json"
-	"errors"
-	"fmt"
+	"cmp"
 	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"github.com/mcmc/mcmc/gridref"
-	"github.com/mcmc/mcmc/internal/format"
 	"github.com/mcmc/mcmc/internal/job"
 	"github.com/mcmc/mcmc/sampler"
 )
 
 const defaultSeed = 1
-
-// outputFlags say what to do with an outcome.
-type outputFlags struct {
-	json bool
-	to   job.Destination
-}
-
-func (f *outputFlags) addJSON(flags *pflag.FlagSet) {
-	flags.BoolVar(&f.json, "json", false, "print one JSON object in place of tables")
-}
-
-func (f *outputFlags) add(flags *pflag.FlagSet) {
-	f.addJSON(flags)
-	f.to.Version = version
-	flags.StringVar(&f.to.Dir, "out", "", "keep the run and its report in this `folder`")
-	flags.BoolVar(&f.to.Overwrite, "overwrite", false, "replace an earlier run in that folder")
-}
-
-// print writes a job's result, or passes on its error.
-func (f *outputFlags) print(cmd *cobra.Command, o *job.Outcome, err error) error {
-	if pending, ok := errors.AsType[job.Pending](err); ok {
-		return f.printPending(cmd, pending)
-	} else if err != nil {
-		return err
-	}
-	for _, warning := range o.Verdict.Warnings {
-		cmd.PrintErrln("Warning:", format.Plain(warning))
-	}
-	write := o.WriteText
-	if f.json {
-		write = o.WriteJSON
-	}
-	if err := write(cmd.OutOrStdout()); err != nil {
-		return err
-	}
-	if o.Report != "" {
-		cmd.PrintErrln("Report:", o.Report)
-	}
-	if !o.Verdict.Trusted {
-		return errUntrusted
-	}
-	return nil
-}
-
-func (f *outputFlags) printPending(cmd *cobra.Command, p job.Pending) error {
-	if f.json {
-		return json.NewEncoder(cmd.OutOrStdout()).Encode(map[string]string{"pending": p.Message})
-	}
-	_, err := fmt.Fprintln(cmd.OutOrStdout(), format.Plain(p.Message))
-	return err
-}
 
 func addCriteriaFlags(flags *pflag.FlagSet, c *job.Criteria) {
 	flags.BoolVar(&c.None, "no-criteria", false, "skip WAIC, LOO and the evidence")
@@ -107,13 +52,11 @@ func (f *samplingFlags) sampling(cmd *cobra.Command, unit string) (s job.Samplin
 	if s.Method = sampler.Method(strings.ToLower(string(s.Method))); !slices.Contains(sampler.Methods(), s.Method) {
 		return s, nil, usagef("--sampler must be one of %s, not %q", strings.Join(samplerNames(), ", "), f.Method)
 	}
-	for _, err := range []error{
+	if err := cmp.Or(
 		inRange(cmd, "chains", 1, sampler.MaxChains), inRange(cmd, "draws", 1, sampler.MaxLength), inRange(cmd, "thin", 1, sampler.MaxThin),
 		inRange(cmd, "max-draws", 1, sampler.MaxLength), inRange(cmd, "warmup", 1, sampler.MaxWarmup),
-	} {
-		if err != nil {
-			return s, nil, err
-		}
+	); err != nil {
+		return s, nil, err
 	}
 	if s.CheckpointEvery <= 0 {
 		return s, nil, usagef("--checkpoint-every must be above zero, such as 30s or 5m")
@@ -136,25 +79,4 @@ func checkChainID(cmd *cobra.Command, tasks int, to job.Destination) error {
 		return usagef("--chain-id does not go with --overwrite, since each task would replace the others' work")
 	}
 	return inRange(cmd, "chain-id", 1, tasks)
-}
-
-// inRange checks a whole-number flag, if it was given.
-func inRange(cmd *cobra.Command, name string, least, most int) error {
-	value, err := cmd.Flags().GetInt(name)
-	if err == nil && cmd.Flags().Changed(name) && (value < least || value > most) {
-		return usagef("--%s must be from %s to %s, not %d", name, format.Count(least), format.Count(most), value)
-	}
-	return err
-}
-
-func addGridFlags(flags *pflag.FlagSet, q *job.Quadrature) {
-	flags.IntVar(&q.Nodes, "nodes", 0, "use a plain midpoint grid with this `number` of nodes on each axis (default: a grid that closes in on the mass)")
-	flags.Float64Var(&q.Tolerance, "tolerance", 0, "refine the default grid to this `error`, in standard deviations (default: 1e-7 to 0.01, by dimension)")
-}
-
-func checkGridFlags(cmd *cobra.Command, q job.Quadrature) error {
-	if cmd.Flags().Changed("tolerance") && (q.Nodes > 0 || !(q.Tolerance > 0 && q.Tolerance < 1)) {
-		return usagef("--tolerance must be between 0 and 1, and does not go with --nodes")
-	}
-	return inRange(cmd, "nodes", gridref.FewestNodes, gridref.MostNodes)
 }

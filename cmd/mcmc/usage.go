@@ -7,6 +7,7 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
+	"github.com/mcmc/mcmc/internal/format"
 	"github.com/mcmc/mcmc/models"
 )
 
@@ -43,4 +44,13 @@ func badFlag(cmd *cobra.Command, err error) error {
 		}
 	}
 	return usagef("%w", err)
+}
+
+// inRange checks a whole-number flag, if it was given.
+func inRange(cmd *cobra.Command, name string, least, most int) error {
+	value, err := cmd.Flags().GetInt(name)
+	if err == nil && cmd.Flags().Changed(name) && (value < least || value > most) {
+		return usagef("--%s must be from %s to %s, not %d", name, format.Count(least), format.Count(most), value)
+	}
+	return err
 }

@@ -1,16 +1,13 @@
 package job
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"fmt"
 	"io/fs"
 	"syscall"
 
-	"github.com/mcmc/mcmc/internal/report"
 	"github.com/mcmc/mcmc/internal/runfolder"
-	"github.com/mcmc/mcmc/models"
 	"github.com/mcmc/mcmc/sampler"
 )
 
@@ -110,45 +107,4 @@ func conclude(folder *runfolder.Folder, id int, err error) error {
 func passing(err error) bool {
 	_, system := errors.AsType[syscall.Errno](err)
 	return system || errors.Is(err, context.Canceled)
-}
-
-func (o *Outcome) save(folder *runfolder.Folder) error {
-	var text, object bytes.Buffer
-	if err := errors.Join(o.WriteText(&text), o.WriteJSON(&object)); err != nil {
-		return err
-	}
-	for _, warning := range o.Verdict.Warnings {
-		fmt.Fprintln(&text, "Warning:", warning)
-	}
-	files := []models.File{{Name: runfolder.SummaryText, Content: text.Bytes()}, {Name: runfolder.SummaryJSON, Content: object.Bytes()}}
-	if o.exports != nil {
-		exported, err := o.exports()
-		if err != nil {
-			o.warn(fmt.Sprintf("The model's own files were not saved: %v.", err))
-		}
-		files = append(files, exported...)
-	}
-	if err := folder.Write(files...); err != nil {
-		return err
-	}
-	return o.draw(folder)
-}
-
-// draw writes the report and its figures.
-func (o *Outcome) draw(folder *runfolder.Folder) error {
-	manifest := folder.Manifest
-	page := report.Page{
-		Title: o.title, Subtitle: o.setting, Answer: o.answer, Verdict: o.Verdict, Sections: o.sections(),
-		Provenance: []report.Fact{{Name: "Command", Value: "mcmc " + manifest.Command}, {Name: "Model", Value: o.setting}, {Name: "Method", Value: o.method}},
-	}
-	for _, input := range manifest.Inputs {
-		page.Provenance = append(page.Provenance, report.Fact{Name: "--" + input.Option, Value: input.Name + ", SHA-256 " + input.SHA256[:16]})
-	}
-	page.Provenance = append(page.Provenance, report.Fact{Name: "Made by", Value: "mcmc " + manifest.Version})
-	files, err := report.Render(page)
-	if err != nil {
-		return err
-	}
-	o.Report = folder.Path(runfolder.Report)
-	return folder.Write(files...)
 }

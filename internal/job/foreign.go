@@ -54,25 +54,6 @@ func foreignFit(ctx context.Context, name string, draws *drawsfile.Draws, withCr
 	return f, ctx.Err()
 }
 
-// judgeTrajectories denies trust to a run of NUTS whose own statistics show that it may be biased.
-func (o *Outcome) judgeTrajectories(statistics []drawsfile.Column) {
-	var trajectories diagnostics.Trajectories
-	for _, column := range statistics {
-		switch column.Name {
-		case "divergent__":
-			trajectories.Divergences = int(vec.Sum(column.Values))
-		case "energy__":
-			trajectories.EBFMI = diagnostics.EBFMI(column.Chains)
-		}
-	}
-	o.document.Divergences = trajectories.Divergences
-	if doubts := trajectories.Doubts(); len(doubts) > 0 {
-		if o.warn(doubts...); o.Verdict.Trusted {
-			o.Verdict.Trusted, o.Verdict.Headline, o.Verdict.Reason = false, biasedHeadline, doubts[0]
-		}
-	}
-}
-
 func byChain(columns []drawsfile.Column) (draws []diagnostics.Draws) {
 	for _, column := range columns {
 		draws = append(draws, column.Chains)

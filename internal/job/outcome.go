@@ -1,17 +1,15 @@
 package job
 
 import (
+	"bytes"
+	"errors"
 	"fmt"
 	"io"
 	"strings"
 
-	"github.com/olekukonko/tablewriter"
-	"github.com/olekukonko/tablewriter/renderer"
-	"github.com/olekukonko/tablewriter/tw"
-
 	"github.com/mcmc/mcmc/internal/format"
 	"github.com/mcmc/mcmc/internal/report"
-	"github.com/mcmc/mcmc/internal/vec"
+	"github.com/mcmc/mcmc/internal/runfolder"
 	"github.com/mcmc/mcmc/models"
 )
 
@@ -63,65 +61,48 @@ func (o *Outcome) WriteText(w io.Writer) error {
 	return err
 }
 
-func writeTable(w io.Writer, table models.Table) error {
-	const mostRows = 200
-	header, rows := make([]string, len(table.Columns)), make([][]string, min(table.Rows(), mostRows))
-	alignment := make(tw.Alignment, len(table.Columns))
-	for i, column := range table.Columns {
-		header[i], alignment[i] = format.Plain(column.Name), tw.AlignRight
-		if column.Text != nil {
-			alignment[i] = tw.AlignLeft
-		}
-		for k, cell := range format.Cells(column)[:len(rows)] {
-			rows[k] = append(rows[k], cell)
-		}
-	}
-	writer := tablewriter.NewTable(w,
-		tablewriter.WithRenderer(renderer.NewBlueprint(tw.Rendition{
-			Borders:  tw.BorderNone,
-			Settings: tw.Settings{Separators: tw.Separators{BetweenColumns: tw.Off}},
-		})),
-		tablewriter.WithHeaderAutoFormat(tw.Off),
-		tablewriter.WithAlignment(alignment),
-	)
-	writer.Header(header)
-	if err := writer.Bulk(rows); err != nil {
-		return err
-	}
-	if err := writer.Render(); err != nil || table.Rows() == len(rows) {
-		return err
-	}
-	_, err := fmt.Fprintf(w, "and %s more; --json has them all\n", format.Count(table.Rows()-len(rows)))
-	return err
-}
-
 func (o *Outcome) warn(warnings ...string) {
 	o.Verdict.Warnings = append(o.Verdict.Warnings, warnings...)
 }
 
-// A tableBuilder adds a row at a time to a table whose first column is text.
-type tableBuilder struct{ models.Table }
-
-func newTable(key, title string, headers ...string) *tableBuilder {
-	t := &tableBuilder{models.Table{Key: key, Title: title}}
-	for _, name := range headers {
-		t.Columns = append(t.Columns, models.Column{Name: name})
+// save writes the summaries, the model's own files and the report.
+func (o *Outcome) save(folder *runfolder.Folder) error {
+	var text, object bytes.Buffer
+	if err := errors.Join(o.WriteText(&text), o.WriteJSON(&object)); err != nil {
+		return err
 	}
-	return t
+	for _, warning := range o.Verdict.Warnings {
+		fmt.Fprintln(&text, "Warning:", warning)
+	}
+	files := []models.File{{Name: runfolder.SummaryText, Content: text.Bytes()}, {Name: runfolder.SummaryJSON, Content: object.Bytes()}}
+	if o.exports != nil {
+		exported, err := o.exports()
+		if err != nil {
+			o.warn(fmt.Sprintf("The model's own files were not saved: %v.", err))
+		}
+		files = append(files, exported...)
+	}
+	if err := folder.Write(files...); err != nil {
+		return err
+	}
+	return o.draw(folder)
 }
 
-// spreadBy shows some columns as finely, in each row, as a multiple of one column calls for.
-func (t *tableBuilder) spreadBy(column int, multiple float64, columns ...int) {
-	spread := make([]float64, t.Rows())
-	vec.Affine(spread, t.Columns[column].Numbers, multiple, 0)
-	for _, i := range columns {
-		t.Columns[i].Spread = spread
+// draw writes the report and its figures.
+func (o *Outcome) draw(folder *runfolder.Folder) error {
+	manifest := folder.Manifest
+	page := report.Page{
+		Title: o.title, Subtitle: o.setting, Answer: o.answer, Verdict: o.Verdict, Sections: o.sections(),
+		Provenance: []report.Fact{{Name: "Command", Value: "mcmc " + manifest.Command}, {Name: "Model", Value: o.setting}, {Name: "Method", Value: o.method}},
 	}
-}
-
-func (t *tableBuilder) add(label string, numbers ...float64) {
-	t.Columns[0].Text = append(t.Columns[0].Text, label)
-	for i, number := range numbers {
-		t.Columns[i+1].Numbers = append(t.Columns[i+1].Numbers, number)
+	for _, input := range manifest.Inputs {
+		page.Provenance = append(page.Provenance, report.Fact{Name: "--" + input.Option, Value: input.Name + ", SHA-256 " + input.SHA256[:16]})
 	}
+	page.Provenance = append(page.Provenance, report.Fact{Name: "Made by", Value: "mcmc " + manifest.Version})
+	files, err := report.Render(page)
+	if err != nil {
+		return err
+	}
+	o.Report = folder.Path(runfolder.Report)
+	return folder.Write(files...)
 }

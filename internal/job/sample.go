@@ -5,9 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"math"
 
-	"github.com/mcmc/mcmc/diagnostics"
 	"github.com/mcmc/mcmc/gridref"
 	"github.com/mcmc/mcmc/internal/format"
 	"github.com/mcmc/mcmc/internal/report"
@@ -15,8 +13,6 @@ import (
 	"github.com/mcmc/mcmc/models"
 	"github.com/mcmc/mcmc/sampler"
 )
-
-const biasedHeadline = "The chains agree, but may be biased: do not trust these figures."
 
 // Sampling says how to sample a problem.
 type Sampling struct {
@@ -142,38 +138,4 @@ func (s Sampling) advice(draws int) string {
 		return "Try more --draws, or leave that flag out to run until the chains converge."
 	}
 	return fmt.Sprintf("The budget of %s draws a chain ran out. Try a longer --warmup, a larger --max-draws, or tighter priors.", format.Count(draws))
-}
-
-// diagnosed returns an outcome with the table of parameters and the verdict of any chains.
-func diagnosed(names []string, draws []diagnostics.Draws, summaries []diagnostics.Summary, v diagnostics.Verdict, targets diagnostics.Targets) *Outcome {
-	o := &Outcome{Verdict: report.Verdict{Trusted: v.Converged, Headline: "Converged.", Warnings: v.Warnings}}
-	o.document.Chains, o.document.Draws = len(draws[0]), len(draws[0][0])
-	o.method = count(o.document.Chains, "chain") + " of " + count(o.document.Draws, "draw")
-	rhat, ess := format.Fixed(v.MaxRHat, 3), format.Fixed(math.Floor(min(v.MinESSBulk, cmp.Or(nanToZero(v.MinESSTail), v.MinESSBulk))), 0)
-	o.Verdict.Reason = fmt.Sprintf("R-hat is at most %s, and every effective sample size at least %s.", rhat, ess)
-	if !v.Converged {
-		o.Verdict.Headline = "Not converged: do not trust these figures."
-		o.Verdict.Reason = fmt.Sprintf("The worst R-hat is %s (limit %g) and the least effective sample size %s (limit %s).", rhat, targets.RHat, ess, format.Number(targets.ESS))
-	}
-
-	table := newTable("parameters", "Parameters", "name", "mean", "sd", "5%", "50%", "95%", "mcse", "ess_bulk", "ess_tail", "rhat")
-	for i, s := range summaries {
-		table.add(names[i], s.Mean, s.SD, s.Q5, s.Q50, s.Q95, s.MCSEMean, math.Round(s.ESSBulk), math.Round(s.ESSTail), s.RHat)
-		o.document.Parameters = append(o.document.Parameters, parameterDoc{
-			Name: names[i], Mean: number(s.Mean), SD: number(s.SD), Q5: number(s.Q5), Q50: number(s.Q50), Q95: number(s.Q95),
-			MCSEMean: number(s.MCSEMean), ESSBulk: number(s.ESSBulk), ESSTail: number(s.ESSTail), RHat: number(s.RHat),
-			MAD: new(number(s.MAD)), ESSMean: new(number(s.ESSMean)), MCSESD: new(number(s.MCSESD)), MCSEQ5: new(number(s.MCSEQ5)),
-		})
-	}
-	table.spreadBy(2, 1, 1, 2, 3, 4, 5)
-	table.spreadBy(6, 10, 6)
-	o.tables = append(o.tables, table.Table)
-	return o
-}
-
-func nanToZero(x float64) float64 {
-	if math.IsNaN(x) {
-		return 0
-	}
-	return x
 }

@@ -15,6 +15,19 @@ type Mixture struct {
 	point      []float64
 }
 
+// New returns the mixture of Student-t densities on some ellipses. The weights need not sum to one.
+func New(ellipses []Ellipse, weights []float64, freedom int) *Mixture {
+	var components []component
+	for i, e := range ellipses {
+		components = append(components, newComponent(e, weights[i]/vec.Sum(weights), freedom))
+	}
+	return newMixture(components)
+}
+
+func newMixture(components []component) *Mixture {
+	return &Mixture{components: components, point: make([]float64, len(components[0].centre))}
+}
+
 // block is how many points are measured at once.
 const block = 256
 
@@ -137,6 +150,11 @@ func (m *Mixture) Blend(other *Mixture, share float64) *Mixture {
 	return newMixture(components)
 }
 
-func newMixture(components []component) *Mixture {
-	return &Mixture{components: components, point: make([]float64, len(components[0].centre))}
+// WithFreedom returns the mixture with other degrees of freedom, an even number.
+func (m *Mixture) WithFreedom(freedom int) *Mixture {
+	var components []component
+	for _, c := range m.components {
+		components = append(components, newComponent(c.Ellipse, c.weight, freedom))
+	}
+	return newMixture(components)
 }

@@ -143,3 +143,15 @@ func (c *Codec) Binary(field Marshaler) {
 		c.err, c.data = field.UnmarshalBinary(c.data[:n:n]), c.data[n:]
 	}
 }
+
+// Text copies a string.
+func (c *Codec) Text(field *string) { c.Binary((*text)(field)) }
+
+type text string
+
+func (t *text) MarshalBinary() ([]byte, error) { return []byte(*t), nil }
+
+func (t *text) UnmarshalBinary(data []byte) error {
+	*t = text(data)
+	return nil
+}
