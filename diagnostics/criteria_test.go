@@ -170,7 +170,7 @@ func TestWAICErrorsAreCalibrated(t *testing.T) {
 func TestOddChainsKeepTheirOrder(t *testing.T) {
 	logLik := autoregressive(seeded(2), 3, 101, 0.5)
 	_, loo := criteriaOf(t, tabulated(logLik))
-	near(t, "r_eff", loo.REff[0], ESS(mapped(logLik, func(_ int, x float64) float64 { return math.Exp(x) }))/303, 1e-9)
+	near(t, "r_eff", loo.REff[0], Summarise(mapped(logLik, func(_ int, x float64) float64 { return math.Exp(x) })).ESSMean/303, 1e-9)
 }
 
 func TestFewDraws(t *testing.T) {

@@ -42,12 +42,7 @@ func SummariseAll(quantities []Draws) []Summary {
 	return summaries
 }
 
-// ESS returns the effective sample size of the mean: [Summary.ESSMean] without the cost of sorting.
-func ESS(draws Draws) float64 { return summariseMean(draws).ESSMean }
-
-// MCSE returns the Monte Carlo standard error of the mean: [Summary.MCSEMean] without the cost of sorting.
-func MCSE(draws Draws) float64 { return summariseMean(draws).MCSEMean }
-
+// summariseMean fills in only the mean, the sd, and the ESS and MCSE of the mean, which need no sorting.
 func summariseMean(draws Draws) Summary {
 	var s summariser
 	if s.load(draws) {

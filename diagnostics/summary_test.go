@@ -46,8 +46,8 @@ func TestSummaryMatchesR(t *testing.T) {
 			}
 			near(t, fmt.Sprint(row[:2], header[i]), figures(s)[header[i]], want, 1e-6)
 		}
-		near(t, fmt.Sprint(row[:2], "ESS"), ESS(draws), s.ESSMean, 0)
-		near(t, fmt.Sprint(row[:2], "MCSE"), MCSE(draws), s.MCSEMean, 0)
+		near(t, fmt.Sprint(row[:2], "ESS"), summariseMean(draws).ESSMean, s.ESSMean, 0)
+		near(t, fmt.Sprint(row[:2], "MCSE"), summariseMean(draws).MCSEMean, s.MCSEMean, 0)
 	}
 }
 

@@ -17,7 +17,8 @@ const (
 	// MaxDimension is the most coordinates that a model, or each factor of a [models.Factored] one, may have.
 	MaxDimension = 8
 	// FewestNodes and MostNodes bound the nodes on one axis.
-	FewestNodes, MostNodes = 3, 1 << 17
+	FewestNodes = 3
+	MostNodes   = 1 << 17
 )
 
 const (

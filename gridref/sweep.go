@@ -63,12 +63,12 @@ func (r *ruler) measure(i int, values, logWeights []float64, logWeight float64) 
 		}
 	}
 	for k, prior := range r.masses {
-		mass := prior + r.power*r.likelihoods[k] + logWeights[k] + logWeight
-		if mass >= -math.MaxFloat64 && mass <= math.MaxFloat64 {
+		switch mass := prior + r.power*r.likelihoods[k] + logWeights[k] + logWeight; {
+		case mass >= -math.MaxFloat64 && mass <= math.MaxFloat64:
 			r.masses[k] = mass
-		} else if math.IsInf(prior, -1) || math.IsInf(mass, -1) {
+		case math.IsInf(prior, -1) || math.IsInf(mass, -1):
 			r.masses[k], r.likelihoods[k] = math.Inf(-1), 0
-		} else {
+		default:
 			r.x[i] = values[k]
 			return fmt.Errorf("at %s the log prior is %g and the log likelihood %g; a model must give numbers or -Inf",
 				models.FormatPoint(r.model.Params(), r.x), prior, r.likelihoods[k])

@@ -204,8 +204,8 @@ func TestResultIsOfTheReportedQuantities(t *testing.T) {
 	if !reflect.DeepEqual(r.Coordinates, want.Draws) || !reflect.DeepEqual(r.Draws[2], want.Draws[1]) || r.Draws[3][0][0] != math.Exp(want.Draws[0][0][0]) {
 		t.Error("reporting changed the chain, or is of other points")
 	}
-	if r.Posterior().Quantile(2, 0.05) != want.Summaries[2].Q5 || r.ReportedPosterior().Quantile(0, 0.5) != 3 {
-		t.Error("the posteriors are not of the coordinates and of the reported quantities")
+	if r.Posterior().Quantile(2, 0.05) != want.Summaries[2].Q5 || r.Summaries[0].Q50 != 3 {
+		t.Error("the posterior is not of the coordinates, or the summaries not of the reported quantities")
 	}
 	if s := r.Summaries[1]; math.Abs(s.SD-math.Sqrt2) > 4*s.MCSESD {
 		t.Errorf("the noisy copy has the sd %g", s.SD)

@@ -40,9 +40,9 @@ type Result struct {
 	Description                      string
 	Warmup, Evaluations, Divergences int
 
-	model               models.Model
-	options             Options
-	posterior, reported models.Posterior
+	model     models.Model
+	options   Options
+	posterior models.Posterior
 	// settled says that more draws would not change the verdict.
 	settled bool
 }
@@ -89,7 +89,6 @@ func (r *run) diagnose(saved Saved) *Result {
 	hidden := len(saved.Values) > n
 	result.judge(hidden)
 
-	result.reported = density.FromDraws(models.Reported(r.model), result.Draws, result.Summaries)
 	result.posterior = lazyPosterior{density.FromDraws(r.model.Params(), result.Coordinates, nil), sync.OnceValue(func() models.Posterior {
 		all := slices.Concat(result.Summaries, diagnostics.SummariseAll(saved.Values[n:]))
 		var summaries []diagnostics.Summary
@@ -132,9 +131,6 @@ func (r *Result) coordinateNames() []string { return models.Names(r.model.Params
 
 // Posterior returns the pooled draws of the model's coordinates, with smooth estimates of their densities.
 func (r *Result) Posterior() models.Posterior { return r.posterior }
-
-// ReportedPosterior is like Posterior, for the reported quantities.
-func (r *Result) ReportedPosterior() models.Posterior { return r.reported }
 
 // A lazyPosterior summarises its coordinates only if it is asked for more than their points.
 type lazyPosterior struct {

@@ -77,7 +77,7 @@ func shareBelow(draws diagnostics.Draws, limit float64) (share, mcse float64) {
 			}
 		}
 	}
-	return share, diagnostics.MCSE(below)
+	return share, diagnostics.Summarise(below).MCSEMean
 }
 
 func TestEverySamplerMatchesTheGrid(t *testing.T) {

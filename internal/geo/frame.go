@@ -12,8 +12,8 @@ import (
 )
 
 const (
-	// EarthRadius is the mean radius in km. Taking the Earth for a sphere changes no length by over 0.6%.
-	EarthRadius = 6371.0088
+	// earthRadius is the mean radius in km. Taking the Earth for a sphere changes no length by over 0.6%.
+	earthRadius = 6371.0088
 	radian      = math.Pi / 180
 )
 
@@ -95,7 +95,7 @@ func (f Frame) ToPlane(x, y float64) (float64, float64) {
 	east, north, up := cosLat*sinLon, cos0*sinLat-sin0*cosLat*cosLon, sin0*sinLat+cos0*cosLat*cosLon
 	// The distance on the plane is the chord through the Earth.
 	aside := math.Hypot(east, north)
-	chord := EarthRadius * math.Hypot(aside, 1-up)
+	chord := earthRadius * math.Hypot(aside, 1-up)
 	if aside == 0 {
 		return 0, chord
 	}
@@ -107,8 +107,8 @@ func (f Frame) FromPlane(x, y float64) (float64, float64) {
 	if !f.Geographic {
 		return x, y
 	}
-	squared := min((x*x+y*y)/(EarthRadius*EarthRadius), 4)
-	scale := math.Sqrt(1-squared/4) / EarthRadius
+	squared := min((x*x+y*y)/(earthRadius*earthRadius), 4)
+	scale := math.Sqrt(1-squared/4) / earthRadius
 	east, north, up := scale*x, scale*y, 1-squared/2
 	sin0, cos0 := math.Sincos(f.Lat * radian)
 	outward := cos0*up - sin0*north
@@ -166,7 +166,7 @@ func significant(x float64, digits int) float64 {
 // Step returns a length on the plane in the user's coordinates, going north.
 func (f Frame) Step(length float64) float64 {
 	if f.Geographic {
-		return length / (EarthRadius * radian)
+		return length / (earthRadius * radian)
 	}
 	return length
 }

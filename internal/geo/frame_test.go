@@ -11,7 +11,7 @@ import (
 
 func greatCircle(lon1, lat1, lon2, lat2 float64) float64 {
 	half := func(degrees float64) float64 { return math.Pow(math.Sin(degrees*radian/2), 2) }
-	return 2 * EarthRadius * math.Asin(math.Sqrt(half(lat2-lat1)+math.Cos(lat1*radian)*math.Cos(lat2*radian)*half(lon2-lon1)))
+	return 2 * earthRadius * math.Asin(math.Sqrt(half(lat2-lat1)+math.Cos(lat1*radian)*math.Cos(lat2*radian)*half(lon2-lon1)))
 }
 
 func TestProjectionKeepsPlacesAndDistancesAnywhere(t *testing.T) {

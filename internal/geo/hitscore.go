@@ -59,7 +59,7 @@ func (s *Search) chooseChart(frame Frame, events Points, margin float64) {
 	if lon.Width() > 90 || math.Abs(lat.Centre(0))+(0.5+margin)*lat.Width() > 89 {
 		return
 	}
-	north := EarthRadius * radian
+	north := earthRadius * radian
 	east := north * math.Cos(lat.Centre(0)*radian)
 	s.toChart = func(x, y float64) (float64, float64) {
 		x, y = frame.Unwrapped(x, y)
@@ -69,9 +69,6 @@ func (s *Search) chooseChart(frame Frame, events Points, margin float64) {
 		return frame.ToPlane(x/east+lon.Centre(0), y/north+lat.Centre(0))
 	}
 }
-
-// Area returns the area of the search.
-func (s *Search) Area() float64 { return (s.x.Max - s.x.Min) * (s.y.Max - s.y.Min) }
 
 // Holds reports whether a place lies within the search. One that does not is
 // still scored, by the cell that would hold it if the cells went on.

@@ -53,7 +53,7 @@ func TestScoreCountsCellsThatRankAtLeastAsHigh(t *testing.T) {
 	if flat := search.Score(sources, func(_, _ float64) float64 { return 1 }); flat[0] != 100 {
 		t.Errorf("a flat surface scores %v", flat)
 	}
-	if !search.Holds(11.9, 5) || search.Holds(13, 5) || search.Area() != 144 {
+	if !search.Holds(11.9, 5) || search.Holds(13, 5) || (search.x.Max-search.x.Min)*(search.y.Max-search.y.Min) != 144 {
 		t.Errorf("the search is %v by %v", search.x, search.y)
 	}
 }

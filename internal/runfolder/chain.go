@@ -14,8 +14,8 @@ import (
 	"github.com/mcmc/mcmc/sampler"
 )
 
-// A Checkpoint is a sampler's, as a folder keeps it.
-type Checkpoint struct {
+// A checkpoint is a sampler's, as a folder keeps it.
+type checkpoint struct {
 	// Version is that of the product. No other can use the state.
 	Version string `json:"version"`
 	// Draws is the number of rows before the checkpoint, and Bytes the offset at which they end.
@@ -27,8 +27,8 @@ type Checkpoint struct {
 	State []byte `json:"state"`
 }
 
-// ReadCheckpoint returns a chain's last checkpoint, or the zero one if it has none.
-func (f *Folder) ReadCheckpoint(id int) (c Checkpoint, err error) {
+// readCheckpoint returns a chain's last checkpoint, or the zero one if it has none.
+func (f *Folder) readCheckpoint(id int) (c checkpoint, err error) {
 	content, err := f.ReadFile(checkpointName(id))
 	if isAbsent(err) {
 		return c, nil
@@ -61,7 +61,7 @@ func (f *Folder) Chain(header drawsfile.Header, nuts bool) *Chain {
 // Resume is [sampler.Journal.Resume].
 func (c *Chain) Resume(replay func(row []float64)) (sampler.Checkpoint, error) {
 	f, id := c.folder, c.header.Chain
-	last, err := f.ReadCheckpoint(id)
+	last, err := f.readCheckpoint(id)
 	if err == nil {
 		err = c.rejoin(last.Bytes)
 	}
@@ -114,7 +114,7 @@ func (c *Chain) Save(from sampler.Checkpoint) (err error) {
 			return err
 		}
 	}
-	saved := Checkpoint{Version: c.folder.version, Account: from.Account, CRC: crc32.ChecksumIEEE(from.State), State: from.State}
+	saved := checkpoint{Version: c.folder.version, Account: from.Account, CRC: crc32.ChecksumIEEE(from.State), State: from.State}
 	if c.writer != nil {
 		if saved.Bytes, err = c.writer.Sync(); err != nil {
 			return err

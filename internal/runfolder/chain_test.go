@@ -72,7 +72,7 @@ func TestDrawsOutliveTheirCheckpoint(t *testing.T) {
 	f.version = "9.9"
 	keepsDrawsOnly("another version")
 	save(t, f.dir, checkpointName(1), `{"draws": 3, "crc32": 1, "state": "AAAA"}`)
-	_, err := f.ReadCheckpoint(1)
+	_, err := f.readCheckpoint(1)
 	wantError(t, err, "is damaged; delete it")
 	must(t, os.Remove(f.Path(checkpointName(1))))
 	keepsDrawsOnly("no checkpoint")

@@ -60,7 +60,7 @@ func (f *Folder) ReadDraws(selection drawsfile.Selection) (Draws, error) {
 func (f *Folder) Accounts(draws Draws) (accounts []sampler.Account, err error) {
 	divergent := slices.IndexFunc(draws.Sampler, func(c drawsfile.Column) bool { return c.Name == "divergent__" })
 	for i, id := range draws.IDs {
-		saved, err := f.ReadCheckpoint(id)
+		saved, err := f.readCheckpoint(id)
 		if err != nil {
 			return nil, err
 		}
@@ -78,7 +78,7 @@ func (f *Folder) Unsaved() (lacking string, err error) {
 	err = f.editing(func() error {
 		lengths := make([]int, f.Manifest.Chains)
 		for i := range lengths {
-			saved, err := f.ReadCheckpoint(i + 1)
+			saved, err := f.readCheckpoint(i + 1)
 			if lengths[i] = saved.Draws; err != nil {
 				return err
 			}
@@ -142,7 +142,7 @@ func (f *Folder) HasWork() (results, checkpoints bool) {
 		return err == nil && info.Size() > 0
 	}
 	for id := 1; id <= f.Manifest.Chains; id++ {
-		saved, err := f.ReadCheckpoint(id)
+		saved, err := f.readCheckpoint(id)
 		results, checkpoints = results || err != nil || saved.Draws > 0, checkpoints || saved.State != nil
 	}
 	for id := 1; id <= f.Manifest.Tasks; id++ {

@@ -85,7 +85,7 @@ func Reopen(dir string, task int, version string) (*Folder, error) {
 func (f *Folder) Lengthen(draws, maxDraws int) error {
 	return f.editing(func() error {
 		for id := 1; id <= f.Manifest.Chains; id++ {
-			saved, err := f.ReadCheckpoint(id)
+			saved, err := f.readCheckpoint(id)
 			if err != nil {
 				return err
 			}

@@ -17,7 +17,6 @@ const (
 	SummaryJSON = "summary.json"
 	SummaryText = "summary.txt"
 	Report      = "report.html"
-	Figures     = "figures"
 
 	manifestName = "manifest.json"
 	// replacedName is the folder where an overwritten run waits until the new one ends.

@@ -11,8 +11,8 @@ import (
 	"slices"
 )
 
-// ErrMismatch is why Load refuses data that were saved from another list of fields.
-var ErrMismatch = errors.New("the saved state does not fit")
+// errMismatch is why Load refuses data that were saved from another list of fields.
+var errMismatch = errors.New("the saved state does not fit")
 
 // A Codec copies the fields that it is shown to its data, or from them if it is loading.
 type Codec struct {
@@ -32,7 +32,7 @@ func Save(persist func(*Codec)) ([]byte, error) {
 func Load(data []byte, persist func(*Codec)) error {
 	c := Codec{data: data, loading: true}
 	if persist(&c); c.err == nil && len(c.data) > 0 {
-		return ErrMismatch
+		return errMismatch
 	}
 	return c.err
 }
@@ -57,7 +57,7 @@ func (c *Codec) word(value uint64) uint64 {
 
 func (c *Codec) fail() {
 	if c.data = nil; c.err == nil {
-		c.err = ErrMismatch
+		c.err = errMismatch
 	}
 }
 

@@ -153,6 +153,11 @@ func TestDiscrete(t *testing.T) {
 		near(t, "probability", math.Exp(d.LogProb(x)), want, 1e-15)
 		near(t, "share of draws", shares[x], want, 4*math.Sqrt(want*(1-want)/n))
 	}
+	rng := rand.New(rand.NewPCG(5, 0))
+	d.Src = rand.NewPCG(5, 0)
+	for range 20 {
+		near(t, "a draw from the same stream", d.Draw(rng), d.Rand(), 0)
+	}
 	near(t, "CDF", d.CDF(2), 0.3, 1e-15)
 	near(t, "survival", d.Survival(0.5), 1, 0)
 	for p, want := range map[float64]float64{0: 1, 0.1: 1, 0.11: 2, 1: 4} {
