@@ -55,8 +55,8 @@ func calibrated(p Problem, s Sampling, cases []runfolder.Case) *Outcome {
 		quantities[i].P = number(distuv.ChiSquared{K: freedom}.Survival(chiSquare))
 		table.add(q.Name, chiSquare, freedom, float64(quantities[i].P))
 	}
-	worst := slices.MinFunc(quantities, func(a, b calibrationDoc) int { return cmp.Compare(a.P, b.P) })
-	limit := falseAlarms / float64(len(quantities))
+	leastEven := slices.SortedStableFunc(slices.Values(quantities), func(a, b calibrationDoc) int { return cmp.Compare(a.P, b.P) })
+	worst, limit := leastEven[0], falseAlarms/float64(len(quantities))
 	o := &Outcome{
 		title: "Calibration of the sampler", setting: p.describe(), tables: []models.Table{table.Table},
 		method:   fmt.Sprintf("%s simulated from the prior, seed %d, sampler %s", count(len(worst.Ranks), "case"), s.Seed, s.Method),
@@ -77,7 +77,6 @@ func calibrated(p Problem, s Sampling, cases []runfolder.Case) *Outcome {
 		section := report.Section{Title: "Ranks", Small: true, Tables: o.tables, Text: []string{
 			"Each true value was ranked among 99 draws. A slope means bias, a U means too narrow a posterior, and a hump too wide a one.",
 		}}
-		leastEven := slices.SortedStableFunc(slices.Values(quantities), func(a, b calibrationDoc) int { return cmp.Compare(a.P, b.P) })
 		for _, q := range leastEven[:min(len(leastEven), mostFigures)] {
 			section.Figures = append(section.Figures, q.figure())
 		}

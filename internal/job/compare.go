@@ -62,7 +62,7 @@ func CompareProblems(ctx context.Context, rivals []Rival, s Sampling, to Destina
 }
 
 // inPart does some work in a new part of a folder, or with a nil one if there is no folder.
-func inPart(folder *runfolder.Folder, name string, plan runfolder.Plan, work func(*runfolder.Folder) (*Outcome, error)) error {
+func inPart(folder *runfolder.Folder, name string, plan runfolder.Plan, work task) error {
 	if folder == nil {
 		_, err := work(nil)
 		return err

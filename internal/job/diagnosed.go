@@ -1,7 +1,6 @@
 package job
 
 import (
-	"cmp"
 	"fmt"
 	"math"
 
@@ -19,7 +18,11 @@ func diagnosed(names []string, draws []diagnostics.Draws, summaries []diagnostic
 	o := &Outcome{Verdict: report.Verdict{Trusted: v.Converged, Headline: "Converged.", Warnings: v.Warnings}}
 	o.document.Chains, o.document.Draws = len(draws[0]), len(draws[0][0])
 	o.method = count(o.document.Chains, "chain") + " of " + count(o.document.Draws, "draw")
-	rhat, ess := format.Fixed(v.MaxRHat, 3), format.Fixed(math.Floor(min(v.MinESSBulk, cmp.Or(nanToZero(v.MinESSTail), v.MinESSBulk))), 0)
+	leastESS := v.MinESSBulk
+	if v.MinESSTail < leastESS { // false if no tail has an ESS
+		leastESS = v.MinESSTail
+	}
+	rhat, ess := format.Fixed(v.MaxRHat, 3), format.Fixed(math.Floor(leastESS), 0)
 	o.Verdict.Reason = fmt.Sprintf("R-hat is at most %s, and every effective sample size at least %s.", rhat, ess)
 	if !v.Converged {
 		o.Verdict.Headline = "Not converged: do not trust these figures."
@@ -41,13 +44,6 @@ func diagnosed(names []string, draws []diagnostics.Draws, summaries []diagnostic
 	return o
 }
 
-func nanToZero(x float64) float64 {
-	if math.IsNaN(x) {
-		return 0
-	}
-	return x
-}
-
 // judgeTrajectories denies trust to a run of NUTS whose own statistics show that it may be biased.
 func (o *Outcome) judgeTrajectories(statistics []drawsfile.Column) {
 	var trajectories diagnostics.Trajectories
@@ -61,8 +57,7 @@ func (o *Outcome) judgeTrajectories(statistics []drawsfile.Column) {
 	}
 	o.document.Divergences = trajectories.Divergences
 	if doubts := trajectories.Doubts(); len(doubts) > 0 {
-		if o.warn(doubts...); o.Verdict.Trusted {
-			o.Verdict.Trusted, o.Verdict.Headline, o.Verdict.Reason = false, biasedHeadline, doubts[0]
-		}
+		o.warn(doubts...)
+		o.distrust(biasedHeadline, doubts[0])
 	}
 }

@@ -38,8 +38,8 @@ func newFit(p Problem, o *Outcome, posterior report.Fit, s scores) *fit {
 		findings = interpreter.Interpret(posterior.Posterior)
 		o.title = cmp.Or(findings.Title, o.title)
 		o.answer, o.document.tables, o.tables = findings.Answer, findings.Tables, slices.Concat(parameters, findings.Tables)
-		if o.warn(findings.Warnings...); findings.Doubt != "" && o.Verdict.Trusted {
-			o.Verdict.Trusted, o.Verdict.Headline, o.Verdict.Reason = false, "Do not rely on these figures.", findings.Doubt
+		if o.warn(findings.Warnings...); findings.Doubt != "" {
+			o.distrust("Do not rely on these figures.", findings.Doubt)
 		}
 	}
 	if exporter, ok := p.Model.(models.Exporter); ok && o.Verdict.Trusted {

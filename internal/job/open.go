@@ -19,31 +19,34 @@ func open(ctx context.Context, families []models.Family, paths []string, withCri
 	if info, err := os.Stat(paths[0]); err == nil && info.IsDir() {
 		if len(paths) > 1 {
 			return nil, fmt.Errorf("%s is a folder, so give it alone", paths[0])
+		} else if runfolder.HasManifest(paths[0]) {
+			return openRun(ctx, families, paths[0], withCriteria)
 		}
-		if _, err := os.Stat(filepath.Join(paths[0], "manifest.json")); errors.Is(err, fs.ErrNotExist) {
-			read = func() (*drawsfile.Draws, error) { return readFolder(paths[0]) }
-		} else {
-			folder, err := runfolder.Open(paths[0])
-			if err != nil {
-				return nil, err
-			}
-			defer folder.Close()
-			if holdsSeveral(folder.Manifest) {
-				return nil, fmt.Errorf("%s holds several fits; see its %s, or name the folder of one", paths[0], runfolder.SummaryText)
-			}
-			if p, err := rebuild(families, folder); err == nil {
-				return refit(ctx, p, folder, withCriteria)
-			} else if !errors.Is(err, errUnknownModel) {
-				return nil, err
-			}
-			return unknownFit(ctx, folder, withCriteria)
-		}
+		read = func() (*drawsfile.Draws, error) { return readFolder(paths[0]) }
 	}
 	draws, err := read()
 	if err != nil {
 		return nil, err
 	}
 	return foreignFit(ctx, nameOf(paths), draws, withCriteria)
+}
+
+func openRun(ctx context.Context, families []models.Family, dir string, withCriteria bool) (*fit, error) {
+	folder, err := runfolder.Open(dir)
+	if err != nil {
+		return nil, err
+	}
+	defer folder.Close()
+	if holdsSeveral(folder.Manifest) {
+		return nil, fmt.Errorf("%s holds several fits; see its %s, or name the folder of one", dir, runfolder.SummaryText)
+	}
+	p, err := rebuild(families, folder)
+	if errors.Is(err, errUnknownModel) {
+		return unknownFit(ctx, folder, withCriteria)
+	} else if err != nil {
+		return nil, err
+	}
+	return refit(ctx, p, folder, withCriteria)
 }
 
 // unknownFit diagnoses a folder whose model this version does not have.

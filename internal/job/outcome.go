@@ -65,6 +65,13 @@ func (o *Outcome) warn(warnings ...string) {
 	o.Verdict.Warnings = append(o.Verdict.Warnings, warnings...)
 }
 
+// distrust fails the verdict. One that has failed already keeps its own reason.
+func (o *Outcome) distrust(headline, reason string) {
+	if o.Verdict.Trusted {
+		o.Verdict.Trusted, o.Verdict.Headline, o.Verdict.Reason = false, headline, reason
+	}
+}
+
 // save writes the summaries, the model's own files and the report.
 func (o *Outcome) save(folder *runfolder.Folder) error {
 	var text, object bytes.Buffer

@@ -3,6 +3,7 @@ package runfolder
 import (
 	"fmt"
 	"os"
+	"path/filepath"
 
 	"github.com/mcmc/mcmc/models"
 )
@@ -11,6 +12,12 @@ import (
 func Open(dir string) (*Folder, error) {
 	root, err := os.OpenRoot(dir)
 	return load(&Folder{dir: dir, root: root}, err)
+}
+
+// HasManifest reports whether a directory is meant as a run folder, whether or not it can be opened.
+func HasManifest(dir string) bool {
+	_, err := os.Stat(filepath.Join(dir, manifestName))
+	return !isAbsent(err)
 }
 
 // OpenPart opens one of the manifest's parts.
