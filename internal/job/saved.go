@@ -47,11 +47,25 @@ func Report(ctx context.Context, families []models.Family, dir string) (*Outcome
 		return nil, err
 	}
 	for _, name := range folder.Manifest.Parts {
-		if _, err := Report(ctx, families, folder.Path(name)); err != nil {
+		if err := reportPart(ctx, families, folder, name); err != nil {
 			return nil, err
 		}
 	}
 	return o, o.draw(folder)
+}
+
+// reportPart opens the part through its folder, so that no link leads a report out of that.
+func reportPart(ctx context.Context, families []models.Family, folder *runfolder.Folder, name string) error {
+	part, err := folder.OpenPart(name)
+	if err != nil {
+		return err
+	}
+	defer part.Close()
+	o, err := redo(ctx, families, part)
+	if err != nil {
+		return err
+	}
+	return o.draw(part)
 }
 
 // redo returns a folder's outcome. It repeats all that is quick or deterministic, and no sampling.
