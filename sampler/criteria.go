@@ -20,12 +20,13 @@ func (r *Result) LogLik() (diagnostics.LogLik, error) {
 
 // WBIC estimates the widely applicable Bayesian information criterion of a [models.Pointwise] model,
 // which approximates minus the log evidence. It needs a run of its own, with the likelihood tempered.
+// That run leaves any [Options.Journals] alone, since they hold chains of the posterior.
 func WBIC(ctx context.Context, model models.Model, options Options) (wbic, mcse float64, err error) {
 	data, ok := model.(models.Pointwise)
 	if !ok {
-		return 0, 0, errors.New("WBIC needs the number of observations; see models.Pointwise")
+		return 0, 0, pointwise.ErrUnavailable
 	}
-	options.power = diagnostics.WBICTemperature(data.Observations())
+	options.power, options.Journals = diagnostics.WBICTemperature(data.Observations()), nil
 	result, err := Run(ctx, model, options)
 	if err != nil {
 		return 0, 0, err

@@ -84,3 +84,15 @@ func TestWBIC(t *testing.T) {
 		}
 	}
 }
+
+func TestWBICLeavesJournalsAlone(t *testing.T) {
+	want, _, err := WBIC(t.Context(), someCounts, Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	options, journals := journalled(Options{}, memoryJournal{})
+	length := mustRun(t, someCounts, options).Length
+	if got, _, err := WBIC(t.Context(), someCounts, options); err != nil || got != want || len(journals[0].rows) != length {
+		t.Errorf("WBIC is %g, not %g, and a journal went from %d to %d rows: %v", got, want, length, len(journals[0].rows), err)
+	}
+}
