@@ -3,7 +3,6 @@ package spline
 import (
 	"cmp"
 	_ "embed"
-	"errors"
 	"fmt"
 
 	"github.com/mcmc/mcmc/models"
@@ -84,7 +83,7 @@ func chooseSpec(settings models.Settings) (models.File, error) {
 	example := settings.Values["example"]
 	if file, given := settings.Files["spec"]; given {
 		if example != "" {
-			return file, errors.New("give either --spec or --example, not both")
+			return file, models.UsageErrorf("give either --spec or --example, not both")
 		}
 		return file, nil
 	}
