@@ -57,7 +57,7 @@ func openChain(t *testing.T, f *Folder, id int) (*Chain, string) {
 	return c, string(last.State)
 }
 
-func checkpoint(t *testing.T, c *Chain) {
+func saveCheckpoint(t *testing.T, c *Chain) {
 	t.Helper()
 	must(t, c.Save(sampler.Checkpoint{Account: sampler.Account{Warmup: 10}, State: []byte("state")}))
 }
@@ -66,11 +66,11 @@ func checkpoint(t *testing.T, c *Chain) {
 func writeChain(t *testing.T, f *Folder, id, draws int) {
 	t.Helper()
 	c, _ := openChain(t, f, id)
-	checkpoint(t, c)
+	saveCheckpoint(t, c)
 	for k := c.Draws(); k < draws; k++ {
 		must(t, c.Write([]float64{-1, float64(id), float64(k)}, nil))
 	}
-	checkpoint(t, c)
+	saveCheckpoint(t, c)
 	must(t, c.Close())
 }
 
@@ -158,7 +158,7 @@ func comparison(t *testing.T) string {
 	part, err := f.CreatePart("bases-1", demoPlan(1))
 	must(t, err)
 	complete(t, part)
-	complete(t, f, models.File{Name: Figures + "/old.svg"})
+	complete(t, f, models.File{Name: "figures" + "/old.svg"})
 	for _, name := range []string{"notes.txt", "figures/mine.svg", "bases-1/draws/chain-9.csv"} {
 		save(t, dir, name, "mine")
 	}
