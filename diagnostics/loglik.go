@@ -7,6 +7,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/mcmc/mcmc/internal/parallel"
 	"github.com/mcmc/mcmc/internal/vec"
 )
 
@@ -73,7 +74,8 @@ func (l LogLik) newBlock() *block { return &block{source: l, reader: l.NewReader
 func (b *block) column(i int) []float64 { return b.values[i*b.height : (i+1)*b.height] }
 
 // read fills the block from the given draws, and refuses values too wild to have a variance.
-func (b *block) read(ctx context.Context, draws []int, first, width int) error {
+func (b *block) read(ctx context.Context, draws []int, first, width int) (err error) {
+	defer parallel.Recover(&err)
 	b.height, b.values = len(draws), resize(b.values, width*len(draws))
 	for top := 0; top < len(draws); top += tileHeight {
 		if err := ctx.Err(); err != nil {

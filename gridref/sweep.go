@@ -111,11 +111,7 @@ func sweep[C collector](ctx context.Context, f integrand, axes []axis, newCollec
 // inParallel runs some tasks on as many cores as the model allows, and turns a model's panic into an error.
 func (f integrand) inParallel(tasks int, run func(task int) error) error {
 	return parallel.Each(models.Workers(f.model), tasks, func(task int) (err error) {
-		defer func() {
-			if cause := recover(); cause != nil {
-				err = fmt.Errorf("the model panicked: %v", cause)
-			}
-		}()
+		defer parallel.Recover(&err)
 		return run(task)
 	})
 }

@@ -7,6 +7,7 @@ import (
 	"math/rand/v2"
 	"time"
 
+	"github.com/mcmc/mcmc/internal/parallel"
 	"github.com/mcmc/mcmc/models"
 )
 
@@ -56,7 +57,7 @@ func (r *run) newChains() (chains []*chain) {
 }
 
 func (c *chain) guard(work func(*chain) error) (err error) {
-	defer recoverInto(&err)
+	defer parallel.Recover(&err)
 	return work(c)
 }
 

@@ -9,6 +9,7 @@ import (
 
 	"github.com/mcmc/mcmc/diagnostics"
 	"github.com/mcmc/mcmc/internal/mixture"
+	"github.com/mcmc/mcmc/internal/parallel"
 	"github.com/mcmc/mcmc/internal/pointwise"
 	"github.com/mcmc/mcmc/models"
 )
@@ -47,6 +48,7 @@ var ErrTooManyParameters = errors.New("the model has too many parameters for bri
 // LogEvidence estimates the log marginal likelihood and its standard error by bridge sampling.
 // It means something only if the prior is proper.
 func (r *Result) LogEvidence(ctx context.Context) (logEvidence, se float64, err error) {
+	defer parallel.Recover(&err)
 	if models.Exchangeable(r.model) {
 		return 0, 0, errors.New("the parts of this model trade labels, so its draws cover only some of its modes")
 	}

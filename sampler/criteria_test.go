@@ -2,6 +2,7 @@ package sampler
 
 import (
 	"math"
+	"strings"
 	"testing"
 
 	"gonum.org/v1/gonum/mathext"
@@ -94,5 +95,21 @@ func TestWBICLeavesJournalsAlone(t *testing.T) {
 	length := mustRun(t, someCounts, options).Length
 	if got, _, err := WBIC(t.Context(), someCounts, options); err != nil || got != want || len(journals[0].rows) != length {
 		t.Errorf("WBIC is %g, not %g, and a journal went from %d to %d rows: %v", got, want, length, len(journals[0].rows), err)
+	}
+}
+
+// brokenTerms samples well, but cannot give its observations' terms.
+type brokenTerms struct{ models.Model }
+
+func (brokenTerms) Observations() int                    { return 1000 }
+func (brokenTerms) LogLikelihoods(_, _ []float64, _ int) { panic("no such observation") }
+
+func TestPanicInCriteriaIsAnError(t *testing.T) {
+	logLik, err := mustRun(t, brokenTerms{unitNormals(1)}, Options{Draws: 100}).LogLik()
+	if err == nil {
+		_, _, err = logLik.Criteria(t.Context())
+	}
+	if err == nil || !strings.Contains(err.Error(), "no such observation") {
+		t.Errorf("the error is %v", err)
 	}
 }

@@ -10,6 +10,7 @@ import (
 	"fmt"
 	"sync"
 
+	"github.com/mcmc/mcmc/internal/parallel"
 	"github.com/mcmc/mcmc/models"
 )
 
@@ -19,7 +20,7 @@ import (
 // A run that does not converge is no error: see [Result.Verdict]. If ctx ends, Run returns
 // its error together with the draws that every chain has finished, if there are any.
 func Run(ctx context.Context, model models.Model, options Options) (result *Result, err error) {
-	defer recoverInto(&err)
+	defer parallel.Recover(&err)
 	options, layout, err := options.complete(model)
 	if err != nil {
 		return nil, err
@@ -78,13 +79,6 @@ func newRun(model models.Model, options Options, layout Layout) *run {
 		r.turn = new(sync.Mutex)
 	}
 	return r
-}
-
-// recoverInto, when deferred, turns a panic into an error.
-func recoverInto(err *error) {
-	if cause := recover(); cause != nil {
-		*err = fmt.Errorf("the model panicked: %v", cause)
-	}
 }
 
 // resumedPlan returns the length to run to first. If any chain had set out for a later

@@ -4,6 +4,7 @@ package parallel
 import (
 	"cmp"
 	"context"
+	"fmt"
 
 	"golang.org/x/sync/errgroup"
 )
@@ -27,4 +28,11 @@ func Each(limit, n int, job func(i int) error) error {
 		return nil
 	}
 	return cmp.Or(errs...)
+}
+
+// Recover, when deferred, turns a model's panic into an error. On another goroutine, no caller could catch it.
+func Recover(err *error) {
+	if cause := recover(); cause != nil {
+		*err = fmt.Errorf("the model panicked: %v", cause)
+	}
 }

@@ -158,7 +158,7 @@ func comparison(t *testing.T) string {
 	part, err := f.CreatePart("bases-1", demoPlan(1))
 	must(t, err)
 	complete(t, part)
-	complete(t, f, models.File{Name: "figures" + "/old.svg"})
+	complete(t, f, models.File{Name: "figures/old.svg"})
 	for _, name := range []string{"notes.txt", "figures/mine.svg", "bases-1/draws/chain-9.csv"} {
 		save(t, dir, name, "mine")
 	}
