@@ -16,9 +16,10 @@ import (
 const (
 	// MaxDimension is the most coordinates that a model, or each factor of a [models.Factored] one, may have.
 	MaxDimension = 8
-	// FewestNodes and MostNodes bound the nodes on one axis.
+	// FewestNodes is the least that one axis may have.
 	FewestNodes = 3
-	MostNodes   = 1 << 17
+	// MostNodes is the most.
+	MostNodes = 1 << 17
 )
 
 const (

@@ -30,7 +30,7 @@ func Each(limit, n int, job func(i int) error) error {
 	return cmp.Or(errs...)
 }
 
-// Recover, when deferred, turns a model's panic into an error. On another goroutine, no caller could catch it.
+// Recover turns a model's panic into an error, when it is deferred. On another goroutine, no caller could catch it.
 func Recover(err *error) {
 	if cause := recover(); cause != nil {
 		*err = fmt.Errorf("the model panicked: %v", cause)
