@@ -2,8 +2,11 @@ package bugs
 
 import (
 	"context"
+	"fmt"
 	"math"
 	"math/rand/v2"
+	"strconv"
+	"strings"
 	"testing"
 
 	"github.com/mcmc/mcmc/gridref"
@@ -184,5 +187,24 @@ func TestSamplesAgreeWithClosedForms(t *testing.T) {
 				t.Errorf("%s is %.1f errors off; %v", result.Description, worst, result.Verdict.Warnings)
 			}
 		})
+	}
+}
+
+func TestLargeModelsCompileSmall(t *testing.T) {
+	const regression = `for (i in 1:length(y)) { y[i] ~ dnorm(a + b * (x[i] - mean(x[])), tau) }  a ~ dnorm(0, 1)  b ~ dnorm(0, 1)  tau ~ dgamma(1, 1)`
+	var costs []int
+	for _, rows := range []int{100, 50_000} {
+		x := make([]string, rows)
+		for i := range x {
+			x[i] = strconv.FormatFloat(math.Sin(float64(i)), 'f', 6, 64)
+		}
+		m := compileText(t, regression, fmt.Sprintf(`{"x": [%s], "y": [%[1]s]}`, strings.Join(x, ",")))
+		if nodes := m.posterior.Expr.Len(); nodes > 2*rows+100 {
+			t.Errorf("%d rows make %d nodes", rows, nodes)
+		}
+		costs = append(costs, m.target.Cost())
+	}
+	if costs[1] > costs[0]+2 {
+		t.Errorf("a gradient works out %v nodes, but should not grow with the rows", costs)
 	}
 }

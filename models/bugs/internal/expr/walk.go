@@ -29,8 +29,9 @@ func (w *Walker) Reach(from []ID, next func(ID) []ID) []ID {
 		}
 	}
 	visit(from)
-	for k := 0; k < len(found); k++ {
-		visit(next(found[k]))
+	for done := 0; done < len(found); {
+		visit(next(found[done]))
+		done++
 	}
 	slices.Sort(found)
 	return found

@@ -132,11 +132,12 @@ func (b *builder) include(f factor) {
 }
 
 func (b *builder) add(f factor) {
-	if f.write != nil {
+	switch {
+	case f.write != nil:
 		b.sum.Add(b.expression(f))
-	} else if f.node.Observed {
+	case f.node.Observed:
 		b.likelihood.AddDensity(f.node, f.terms, f.power)
-	} else {
+	default:
 		b.prior.AddDensity(f.node, f.terms, f.power)
 	}
 }
