@@ -12,10 +12,11 @@ import (
 
 // A domain is the part of one parameter's range that is integrated over.
 //
-// It is held in a coordinate t: the parameter itself between two bounds, and otherwise one
-// that stretches exponentially, so that a finite interval reaches any scale and any tail.
+// It is held in a coordinate t: as a rule the parameter itself between two bounds, and otherwise
+// one that stretches exponentially, so that a finite interval reaches any scale and any tail.
 type domain struct {
-	param models.Param
+	param     models.Param
+	stretched bool
 	// centre and scale place the stretch of a parameter with no bound.
 	centre, scale float64
 	// intervals ascend and do not touch.
@@ -39,45 +40,76 @@ func (in interval) place(share float64) (t, slope float64) {
 	return in.focus + in.width*math.Sinh(z), in.width * math.Cosh(z) * (to - from)
 }
 
-// reach is how far t runs toward an infinite bound, which is to about 1e26.
+// reach is how far t runs toward an infinite bound, which is to about 1e26. A search starts within it toward a finite one too.
 const reach = 60
 
-func newDomain(p models.Param) domain {
-	d := domain{param: p, scale: 1, intervals: []interval{{low: -reach, high: reach}}}
-	if d.bounded() {
-		d.intervals[0] = interval{low: p.Lower, high: p.Upper}
+// newDomain returns a parameter's range. Spiked asks to stretch it even between two bounds.
+func newDomain(p models.Param, spiked bool) domain {
+	d := domain{param: p, scale: 1, stretched: spiked || math.IsInf(p.Upper-p.Lower, 0)}
+	whole := d.limits()
+	if d.stretched {
+		whole = interval{low: max(whole.low, -reach), high: min(whole.high, reach)}
 	}
+	d.intervals = []interval{whole}
 	return d
 }
 
+// limits returns all that t may cover: up to where a float64 can barely tell a value from a bound.
+func (d *domain) limits() interval {
+	lower, upper := d.param.Lower, d.param.Upper
+	if d.even() {
+		return interval{low: lower, high: upper}
+	}
+	whole := interval{low: -reach, high: reach}
+	lowest, highest := d.param.Inside()
+	if !math.IsInf(lower, 0) {
+		whole.low = d.position(lowest)
+	}
+	if !math.IsInf(upper, 0) {
+		whole.high = d.position(highest)
+	}
+	return whole
+}
+
+func (d *domain) even() bool     { return !d.stretched }
 func (d *domain) bounded() bool  { return !math.IsInf(d.param.Upper-d.param.Lower, 0) }
 func (d *domain) free() bool     { return math.IsInf(d.param.Lower, 0) && math.IsInf(d.param.Upper, 0) }
 func (d *domain) discrete() bool { return d.param.Kind == models.KindInteger }
 
 // value returns the parameter at t, and its derivative.
 func (d *domain) value(t float64) (x, slope float64) {
-	switch {
-	case d.bounded():
+	switch lower, upper := d.param.Lower, d.param.Upper; {
+	case d.even():
 		return t, 1
 	case d.free():
 		return d.centre + d.scale*math.Sinh(t), d.scale * math.Cosh(t)
-	case math.IsInf(d.param.Upper, 0):
-		return d.param.Lower + math.Exp(t), math.Exp(t)
+	case math.IsInf(upper, 0):
+		return lower + math.Exp(t), math.Exp(t)
+	case math.IsInf(lower, 0):
+		return upper - math.Exp(-t), math.Exp(-t)
+	default:
+		share := 1 / (1 + math.Exp(math.Abs(t)))
+		if x = lower + (upper-lower)*share; t > 0 {
+			x = upper - (upper-lower)*share
+		}
+		return x, (upper - lower) * share * (1 - share)
 	}
-	return d.param.Upper - math.Exp(-t), math.Exp(-t)
 }
 
 // position is the inverse of value.
 func (d *domain) position(x float64) float64 {
-	switch {
-	case d.bounded():
+	switch lower, upper := d.param.Lower, d.param.Upper; {
+	case d.even():
 		return x
 	case d.free():
 		return math.Asinh((x - d.centre) / d.scale)
-	case math.IsInf(d.param.Upper, 0):
-		return math.Log(x - d.param.Lower)
+	case math.IsInf(upper, 0):
+		return math.Log(x - lower)
+	case math.IsInf(lower, 0):
+		return -math.Log(upper - x)
+	default:
+		return math.Log(x-lower) - math.Log(upper-x)
 	}
-	return -math.Log(d.param.Upper - x)
 }
 
 func (d *domain) length() (total float64) {

@@ -102,6 +102,9 @@ func integrate(ctx context.Context, model models.Model, options Options, power f
 
 func (f integrand) refine(ctx context.Context, options Options) (refinement, error) {
 	domains, err := f.domains()
+	if err == nil {
+		err = f.stretchSpikes(domains)
+	}
 	switch {
 	case err != nil:
 		return refinement{}, err

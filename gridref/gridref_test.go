@@ -68,6 +68,8 @@ func TestKnownDistributions(t *testing.T) {
 		"a kink":               {distuv.Laplace{Mu: 0.3, Scale: 1}, models.Real("x")},
 		"gamma":                {distuv.Gamma{Alpha: 3, Beta: 1}, models.Positive("x")},
 		"infinite at a bound":  {distuv.Gamma{Alpha: 0.5, Beta: 2}, models.Positive("x")},
+		"mostly at a bound":    {distuv.Gamma{Alpha: 0.05, Beta: 1}, models.Positive("x")},
+		"spikes at two bounds": {distuv.Beta{Alpha: 0.1, Beta: 0.5}, models.Bounded("x", 0, 1)},
 		"skewed":               {distuv.LogNormal{Mu: 5, Sigma: 1}, models.Positive("x")},
 		"highest at its bound": {distuv.Beta{Alpha: 1, Beta: 4}, models.Bounded("x", 0, 1)},
 		"an edge inside":       {distuv.Exponential{Rate: 1}, models.Bounded("x", -3.3, 60)},
@@ -80,6 +82,20 @@ func TestKnownDistributions(t *testing.T) {
 				t.Error("not converged")
 			}
 		})
+	}
+}
+
+func TestMassOutOfReachIsNotPassed(t *testing.T) {
+	improper := models.Func(func(x []float64) (float64, float64) { return -math.Log(x[0]), -x[0] }, models.Positive("x"))
+	for name, m := range map[string]models.Model{
+		"too near zero for a float64": scaled(distuv.Gamma{Alpha: 0.001, Beta: 10}, models.Positive("x")),
+		"too near one":                scaled(distuv.Beta{Alpha: 10, Beta: 0.1}, models.Bounded("x", 0, 1)),
+		"no variance":                 scaled(distuv.StudentsT{Sigma: 1, Nu: 2}, models.Real("x")),
+		"improper at zero":            improper,
+	} {
+		if result := integrate(t, m, gridref.Options{}); result.Converged {
+			t.Errorf("%s: converged on %+v", name, result.Summaries[0])
+		}
 	}
 }
 

@@ -22,7 +22,10 @@ type refinement struct {
 }
 
 // error bounds the fine grid's error in the log evidence, and in means in units of standard deviations.
-func (r refinement) error() float64 {
+func (r refinement) error() float64 { return r.spacingError() + r.fine.cutOff() }
+
+// spacingError is the part of the error that more nodes would mend.
+func (r refinement) spacingError() float64 {
 	return max(r.margin*r.fine.changeFrom(r.coarse), r.floor) + r.fine.unresolved()/sdAllowance
 }
 
@@ -62,7 +65,7 @@ func (f integrand) domains() (domains []domain, err error) {
 		if p.Kind == models.KindInteger && p.Values() > MostNodes {
 			return nil, fmt.Errorf("%w: %s has %s values, and the limit is %s; use a sampler", ErrTooLarge, p.Name, format.Count(p.Values()), format.Count(MostNodes))
 		}
-		domains = append(domains, newDomain(p))
+		domains = append(domains, newDomain(p, false))
 	}
 	return domains, nil
 }
@@ -82,14 +85,14 @@ func (f integrand) plain(ctx context.Context, domains []domain, nodes int) (r re
 	if err := f.afford(gridSize(domains, spacings)); err != nil {
 		return r, err
 	}
-	// An unbounded parameter has no range to divide until one is found for it.
-	if slices.ContainsFunc(domains, func(d domain) bool { return !d.bounded() }) {
+	// A stretched parameter has no range to divide until one is found for it.
+	if slices.ContainsFunc(domains, func(d domain) bool { return d.stretched }) {
 		found, evaluated, err := f.scout(ctx, slices.Clone(domains), depthFor(1e-6))
 		if err != nil {
 			return r, err
 		}
 		for i, d := range found {
-			if !d.bounded() {
+			if d.stretched {
 				d.intervals = []interval{{low: d.intervals[0].low, high: d.intervals[len(d.intervals)-1].high}}
 				domains[i] = d
 			}
@@ -117,7 +120,7 @@ func depthFor(tolerance float64) float64 { return 1.5*math.Log(1/tolerance) + 6 
 // closeIn finds where the mass is, chooses each axis's spacing, and refines until the error meets a tolerance.
 func (f integrand) closeIn(ctx context.Context, domains []domain, tolerance float64) (r refinement, err error) {
 	// Each dimension more makes accuracy dearer, and a step in refinement larger.
-	level := min(max(continuous(domains), 1), 4) - 1
+	level, asked := min(max(continuous(domains), 1), 4)-1, tolerance > 0
 	tolerance, ratio := cmp.Or(tolerance, []float64{1e-7, 1e-5, 3e-4, 1e-2}[level]), []float64{2, 1.6, 1.4, 1.25}[level]
 	r.margin = marginFor(ratio)
 	if domains, r.evaluated, err = f.scout(ctx, domains, depthFor(tolerance)); err != nil {
@@ -150,7 +153,7 @@ func (f integrand) closeIn(ctx context.Context, domains []domain, tolerance floa
 	for passes := 1; ; passes++ {
 		earlier := 0.0
 		if r.coarse != nil {
-			earlier = r.error()
+			earlier = r.spacingError()
 		}
 		r.coarse = r.fine
 		if r.fine, err = f.pass(ctx, domains, next); err != nil {
@@ -163,7 +166,13 @@ func (f integrand) closeIn(ctx context.Context, domains []domain, tolerance floa
 		}
 		spacings = scaled(spacings, ratio)
 		next = spacings
-		if size := gridSize(domains, next); r.error() <= tolerance || size*f.cost > refinementWork || size == r.fine.size {
+		// Digits that nobody asked for get only about a second. A slanted edge of the support would take any amount.
+		budget := refinementWork
+		if !asked && r.spacingError() < trustedError/10 {
+			budget /= 40
+		}
+		// A step that the limit on nodes cuts short would show too little change.
+		if size := gridSize(domains, next); r.spacingError() <= tolerance || size*f.cost > budget || size < 0.9*ratio*r.fine.size {
 			return r, nil
 		}
 	}

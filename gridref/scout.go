@@ -132,7 +132,7 @@ func (a axis) narrow(heights []float64, floor float64, dimension int) (narrower 
 	const mostZoom = 4
 	// A lesser peak may be sharper than the highest, on every axis.
 	mayReach := func(k int) bool { return heights[k]+float64(dimension)*a.shortfall(heights, k) >= floor }
-	narrower, whole := a.domain, newDomain(a.param).intervals[0]
+	narrower, whole := a.domain, a.limits()
 	narrower.intervals = nil
 	for n, in := range a.intervals {
 		from, to := a.starts[n], a.starts[n+1]

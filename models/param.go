@@ -11,6 +11,9 @@ import (
 // MaxDimension is the most coordinates that a model may have.
 const MaxDimension = 10_000_000
 
+// mostValues keeps the values of a discrete parameter apart as float64s, with room to spare.
+const mostValues = 1e12
+
 // Kind is the sort of set that a parameter lives in.
 type Kind int
 
@@ -73,6 +76,12 @@ func (p Param) Size() int {
 		size *= n
 	}
 	return size
+}
+
+// Inside returns the least and the greatest value whose distance from a bound a float64 holds to a few digits.
+func (p Param) Inside() (lowest, highest float64) {
+	gap := func(bound float64) float64 { return min(max(1e-300, 1e-13*math.Abs(bound)), math.MaxFloat64) }
+	return p.Lower + gap(p.Lower), p.Upper - gap(p.Upper)
 }
 
 // Spacing returns the distance between neighbouring values of a KindInteger parameter.
@@ -167,6 +176,8 @@ func (p Param) validate(room int) error {
 		return errors.New("is a simplex, so it must be a vector of at least 2")
 	case p.Kind == KindInteger && (math.IsInf(p.Upper-p.Lower, 0) || !(p.Step >= 0)):
 		return errors.New("is discrete, so it needs finite bounds and a positive step")
+	case p.Kind == KindInteger && (p.Upper-p.Lower)/p.Spacing() > mostValues:
+		return fmt.Errorf("is discrete, with more than the limit of %g values; give it tighter bounds", mostValues)
 	}
 	return nil
 }

@@ -25,6 +25,7 @@ func TestValidateNamesTheFault(t *testing.T) {
 		"has bounds NaN":     {Bounded("a", math.NaN(), 1)},
 		"must be at least 1": {Real("a").Array(2, 0)},
 		"takes the model":    {Real("a").Array(1<<40, 1<<40)},
+		"tighter bounds":     {Integer("k", 0, math.MaxInt)},
 		"at least 2":         {Simplex("p", 1)},
 	} {
 		if err := Validate(params); err == nil || !strings.Contains(err.Error(), want) {

@@ -116,3 +116,34 @@ func TestGammaKeepsItsJacobian(t *testing.T) {
 func TestPanicIsAnError(t *testing.T) {
 	wantError(t, models.Func(func(x []float64) (float64, float64) { return x[1], 0 }, models.Real("x")), Options{}, "the model panicked", "index out of range")
 }
+
+func TestMassThatNumbersCannotReachIsFlagged(t *testing.T) {
+	for name, model := range map[string]models.Model{
+		"improper at zero": oneNumber(models.Positive, func(x float64) (float64, float64) { return -math.Log(x) - x, -1/x - 1 }),
+		"Beta(10, 0.01)": models.Func(func(x []float64) (float64, float64) { return 0, 9*math.Log(x[0]) - 0.99*math.Log1p(-x[0]) },
+			models.Bounded("x", 0, 1)),
+	} {
+		r, err := Run(t.Context(), model, Options{})
+		if err != nil || r.Verdict.Converged || !strings.Contains(r.Verdict.Warnings[0], "piles up") {
+			t.Errorf("%s: %v, %+v", name, err, r.Verdict)
+		}
+	}
+}
+
+// Between these modes the density rounds to zero, so no climb leads from one to the other.
+func TestModesWithNothingBetweenThem(t *testing.T) {
+	for _, apart := range []float64{30, 100} {
+		model := models.Func(func(x []float64) (float64, float64) {
+			return 0, math.Log(0.7*math.Exp(-x[0]*x[0]/2) + 0.3*math.Exp(-(x[0]-apart)*(x[0]-apart)/2))
+		}, models.Real("x"))
+		for seed := range uint64(5) {
+			r, err := Run(t.Context(), model, Options{Seed: seed, MaxDraws: 4000})
+			if err != nil {
+				t.Fatal(err)
+			}
+			if r.Verdict.Converged {
+				wantMean(t, r, 0.3*apart)
+			}
+		}
+	}
+}

@@ -68,7 +68,10 @@ func (s *scout) explore() (done bool, err error) {
 		s.end(false)
 	case s.steps > 0 && s.promise() < flat:
 		s.survey()
-	case !s.advance():
+	case s.advance():
+	case s.promise() < flat: // it set out from the very top
+		s.survey()
+	default:
 		s.stumble()
 	}
 	s.work++
@@ -90,7 +93,8 @@ func (s *scout) setOut() error {
 		if s.ended%2 == 1 && try == 0 {
 			vec.Affine(s.offset, s.offset, -1, 0)
 		} else {
-			s.aim(reaches[s.ended/2%len(reaches)])
+			// Chains that searched the same places would miss the same modes.
+			s.aim(reaches[s.ended/2%len(reaches)] * math.Pow(3, s.rng.Float64()-0.5))
 		}
 		vec.Add(s.u, s.origin, s.offset)
 		if s.climbing = s.begin(); s.climbing {

@@ -9,6 +9,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/mcmc/mcmc/diagnostics"
+	"github.com/mcmc/mcmc/models"
 )
 
 // judge sets the verdict. The model may have hidden coordinates, which it does not report.
@@ -31,6 +32,32 @@ func (r *Result) judge(hidden bool) {
 		r.judgeTails()
 	}
 	r.judgeAccounts()
+	// A model's own kernel, whose evaluations are not counted, may keep such values on a log scale.
+	if r.Evaluations > 0 {
+		r.judgeBounds()
+	}
+}
+
+// judgeBounds looks for draws as near a bound as a float64 can be. If many are, then more of the mass lies nearer still.
+func (r *Result) judgeBounds() {
+	const most = 0.005
+	for i, p := range models.Scalars(r.model.Params()) {
+		if p.Kind == models.KindInteger {
+			continue
+		}
+		// The largest element of a simplex may round to one while the others keep their digits.
+		lowest, highest := p.Inside()
+		crowded := func(x float64) bool { return x < lowest || x > highest && p.Kind != models.KindSimplex }
+		share := 0.0
+		for _, chain := range r.Coordinates[i] {
+			share += float64(floats.Count(crowded, chain)) / float64(len(chain)*len(r.Coordinates[i]))
+		}
+		if share > most {
+			r.settled = true
+			r.deny(fmt.Sprintf("The posterior of %s piles up closer to a bound than numbers can show, and may be improper. Give it a prior with less weight there.", p.Name))
+			return
+		}
+	}
 }
 
 // judgeTails looks for a chain that has had far less than its share of a tail. Jumps that miss a tail
@@ -74,6 +101,9 @@ func (r *Result) judgeAccounts() {
 	for _, doubt := range slices.Backward(diagnostics.Trajectories{Divergences: r.Divergences, EBFMI: least}.Doubts()) {
 		r.deny(doubt)
 	}
+	// No length undoes a divergence, so the run goes on only long enough to give a rough answer.
+	const enoughAfterDiverging = 10_000
+	r.settled = r.settled || r.Divergences > 0 && r.Length >= enoughAfterDiverging
 	if i := slices.IndexFunc(r.Chains, func(a Account) bool { return a.Doubt != "" }); i >= 0 {
 		r.settled = true
 		r.deny("In warm-up, " + r.Chains[i].Doubt + ".")

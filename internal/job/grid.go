@@ -79,7 +79,7 @@ func integrated(result *gridref.Result, names []string, summaries []gridref.Summ
 	}
 	if !result.Converged {
 		o.Verdict.Headline = "Too coarse: do not trust these figures."
-		o.Verdict.Reason = fmt.Sprintf("A mean may be off by %.2g of its sd. Try more --nodes, the default grid, or mcmc run.", result.Error)
+		o.Verdict.Reason = fmt.Sprintf("A mean may be off by %.2g of its sd. Try more --nodes, the default grid, or mcmc run. No grid suits a tail too heavy to have a variance.", result.Error)
 	}
 
 	table := newTable("parameters", "Parameters", "name", "mean", "sd", "5%", "50%", "95%", "mode", "error")
