@@ -11,8 +11,8 @@ import (
 // MaxDimension is the most coordinates that a model may have.
 const MaxDimension = 10_000_000
 
-// mostValues keeps the values of a discrete parameter apart as float64s, with room to spare.
-const mostValues = 1e12
+// mostValues keeps the values of a discrete parameter apart as float64s.
+const mostValues = float64(1 << 52)
 
 // Kind is the sort of set that a parameter lives in.
 type Kind int
@@ -177,7 +177,7 @@ func (p Param) validate(room int) error {
 	case p.Kind == KindInteger && (math.IsInf(p.Upper-p.Lower, 0) || !(p.Step >= 0)):
 		return errors.New("is discrete, so it needs finite bounds and a positive step")
 	case p.Kind == KindInteger && (p.Upper-p.Lower)/p.Spacing() > mostValues:
-		return fmt.Errorf("is discrete, with more than the limit of %g values; give it tighter bounds", mostValues)
+		return fmt.Errorf("is discrete, with more than the limit of %.2g values; give it tighter bounds", mostValues)
 	}
 	return nil
 }
