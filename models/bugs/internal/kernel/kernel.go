@@ -2,6 +2,7 @@
 //
 // NUTS moves the continuous coordinates together. Discrete coordinates, and continuous ones whose jumps
 // turn out to defeat NUTS, are updated one at a time, by enumeration or by slice sampling.
+// Small models add independence jumps and slice steps where warm-up finds that they pay.
 package kernel
 
 import (
@@ -52,6 +53,11 @@ type Kernel struct {
 	walls  int
 	// repeats is the number of transitions in a draw.
 	repeats int
+	// cheap says that a draw also has a slice step along each joint coordinate.
+	cheap bool
+	// trail holds the positions of the second half of warm-up, end to end, and jumper is nil unless they led to a good proposal.
+	trail  []float64
+	jumper *jumper
 }
 
 // NUTS may halve its steps this often where it has to, since users of BUGS do not expect to reparameterise.
@@ -71,7 +77,7 @@ func New(model Model, t *target.Target, settings models.KernelSettings, rng *ran
 
 // divide shares out the coordinates, and starts NUTS afresh.
 func (k *Kernel) divide() {
-	k.joint, k.singles, k.chain = nil, nil, nil
+	k.joint, k.singles, k.chain, k.trail = nil, nil, nil, nil
 	halvings := smoothHalvings
 	for i, c := range k.state.Coordinates {
 		if i >= k.state.Continuous || c.Rough && k.smoothOnly {
@@ -146,11 +152,35 @@ func (k *Kernel) move(tuning bool) (stats nuts.Stats) {
 	return stats
 }
 
+// draw makes the transitions of one draw, and reports whether any diverged.
+func (k *Kernel) draw() (divergent bool) {
+	repeats := k.repeats
+	if k.jumper != nil {
+		// Jumps do most of the work. Some draws also take local steps, which reach where the proposal is too thin.
+		k.jump(k.jumper.tries)
+		switch turn := k.rng.IntN(4); {
+		case turn == 0 && k.follow() == nil:
+			return k.move(false).Divergent
+		case turn == 1 && k.cheap:
+			k.sliceJoint(false)
+		}
+		return false
+	}
+	if k.cheap {
+		if k.sliceJoint(false); k.follow() != nil {
+			return false
+		}
+		repeats--
+	}
+	for range repeats {
+		divergent = k.move(false).Divergent || divergent
+	}
+	return divergent
+}
+
 // Step implements [models.Kernel].
 func (k *Kernel) Step(dst []float64) (t models.Transition, err error) {
-	for range k.repeats {
-		t.Divergent = k.move(false).Divergent || t.Divergent
-	}
+	t.Divergent = k.draw()
 	k.state.Point(dst, k.rng)
 	k.model.Tidy(dst)
 	if k.state.Summed == 0 && k.settings.Power == 1 {
@@ -167,6 +197,9 @@ func (k *Kernel) String() string {
 	if k.chain != nil {
 		parts = append(parts, k.chain.String())
 	}
+	if k.jumper != nil {
+		parts[0] = "jumps from a fitted Student-t, and " + parts[0]
+	}
 	for _, part := range []struct {
 		count int
 		what  string
@@ -180,11 +213,18 @@ func (k *Kernel) String() string {
 
 func (k *Kernel) persist(c *snapshot.Codec) {
 	c.Bool(&k.placed)
+	c.Bool(&k.cheap)
 	if c.Bool(&k.smoothOnly); c.Loading() {
 		k.divide()
 	}
 	c.Ints(&k.iteration, &k.evaluations, &k.walls, &k.restarts, &k.repeats)
-	c.Vectors(&k.widths, &k.peaks)
+	c.Vectors(&k.widths, &k.peaks, &k.trail)
+	if jumping := k.jumper != nil; c.Bool(&jumping) {
+		if c.Loading() {
+			k.jumper = newJumper(len(k.state.U))
+		}
+		k.jumper.persist(c)
+	}
 	k.state.Persist(c)
 	if k.survey.Persist(c); k.chain != nil {
 		c.Binary(k.chain)

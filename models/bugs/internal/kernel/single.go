@@ -24,6 +24,15 @@ func (k *Kernel) sweep(tuning bool) {
 	}
 }
 
+// sliceJoint makes a slice step along each of the joint coordinates. Slices have no
+// step size to get wrong, so they cross heavy tails that NUTS is slow in.
+func (k *Kernel) sliceJoint(tuning bool) {
+	k.state.BeginLocal()
+	for _, i := range k.joint {
+		k.slice(i, tuning)
+	}
+}
+
 // enumerate draws a discrete coordinate from its full conditional.
 func (k *Kernel) enumerate(i int, c target.Coordinate) {
 	var room [mostEnumerated]float64

@@ -17,6 +17,9 @@ func (k *Kernel) warmup() int {
 	return cmp.Or(k.settings.Warmup, usual)
 }
 
+// longestTrail is the most positions that are kept to fit jumps to.
+const longestTrail = 1000
+
 // Warm implements [models.Kernel].
 func (k *Kernel) Warm() (done bool, err error) {
 	if !k.placed {
@@ -29,7 +32,9 @@ func (k *Kernel) Warm() (done bool, err error) {
 	if k.move(true); k.atWall {
 		k.walls++
 	}
-	k.iteration++
+	if k.iteration++; 2*k.iteration > k.warmup() && k.iteration+longestTrail > k.warmup() && len(k.singles) == 0 && len(k.joint) <= mostJumping {
+		k.trail = append(k.trail, k.state.U...)
+	}
 	k.review()
 	return k.iteration >= k.warmup(), nil
 }
@@ -50,11 +55,9 @@ func (k *Kernel) fitEffects() {
 }
 
 // review looks, six times in warm-up, at what transitions have been costing. If that is very much, or they keep meeting walls, it starts warm-up again
-// without the rough coordinates in NUTS, or else, at the end, with what has been learnt. If it is very little, a draw takes several.
+// without the rough coordinates in NUTS, or else, at the end, with what has been learnt.
 func (k *Kernel) review() {
 	const reviews, dearIfRough, dear, mostRestarts = 6, 100, 250, 2
-	// A draw costs about this many nodes' work to store and diagnose, and a gradient as much again as this to use.
-	const drawCost, overhead, mostRepeats = 900, 40, 4
 	period := max(k.warmup()/reviews, 20)
 	if k.chain == nil || (k.warmup()-k.iteration)%period != 0 {
 		return
@@ -70,10 +73,26 @@ func (k *Kernel) review() {
 		k.restarts, k.iteration = k.restarts+1, 0
 		k.divide()
 	case last:
-		k.repeats = int(min(math.Ceil(drawCost/(each*float64(k.state.Cost()+overhead))), mostRepeats))
+		k.conclude(each)
 		return
 	default:
 		return
 	}
 	_ = k.follow() // With fewer coordinates the gradient is no less finite.
+}
+
+// conclude chooses what makes up a draw, given the gradients that a transition takes.
+func (k *Kernel) conclude(gradients float64) {
+	// A draw costs about this many nodes' work to store and diagnose, and a gradient as much again as this to use.
+	const drawCost, overhead, mostRepeats, sliceTrials = 900, 40, 4, 20
+	k.repeats = int(min(math.Ceil(drawCost/(gradients*float64(k.state.Cost()+overhead))), mostRepeats))
+	if len(k.peaks) <= len(k.state.U) {
+		k.tryJumps(gradients * float64(k.repeats))
+	}
+	if k.cheap = k.repeats > 1; k.cheap {
+		for range sliceTrials {
+			k.sliceJoint(true)
+		}
+		k.setJoint(k.chain.Position())
+	}
 }
