@@ -18,6 +18,8 @@ type jumper struct {
 	proposal *mixture.Mixture
 	// tries is the number of jumps in a draw.
 	tries int
+	// reliable says that most are accepted.
+	reliable bool
 	// batch holds proposals, of which some are used, and densities the proposal's at each.
 	batch     mixture.Cloud
 	densities []float64
@@ -33,13 +35,15 @@ func (j *jumper) persist(c *snapshot.Codec) {
 	snapshot.Pointer(c, &j.proposal, (*mixture.Mixture).Persist)
 	j.batch.Persist(c)
 	c.Vectors(&j.densities)
+	c.Bool(&j.reliable)
 	c.Ints(&j.tries, &j.used)
 }
 
 // fit makes the proposal match the moments of weighted points, which lie end to end.
 func (j *jumper) fit(points, weights []float64) {
-	const freedom = 8
 	dim, total := len(points)/len(weights), vec.Sum(weights)
+	// Heavy tails are safe, but waste more proposals the more coordinates there are.
+	freedom := min(4+dim/4*2, 8)
 	centre, covariance, gap := make([]float64, dim), make([]float64, dim*dim), make([]float64, dim)
 	for i, w := range weights {
 		vec.AddScaled(centre, points[i*dim:], w/total)
@@ -109,6 +113,6 @@ func (k *Kernel) tryJumps(gradients float64) {
 	if k.setJoint(k.chain.Position()); acceptance < leastAcceptance || costEach*movesEach/acceptance > gradients {
 		k.jumper = nil
 	} else {
-		k.jumper.tries = int(math.Ceil(movesEach / acceptance))
+		k.jumper.tries, k.jumper.reliable = max(int(math.Ceil(movesEach/acceptance)), 2*k.repeats), acceptance > 0.5
 	}
 }

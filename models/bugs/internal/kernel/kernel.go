@@ -156,15 +156,13 @@ func (k *Kernel) move(tuning bool) (stats nuts.Stats) {
 func (k *Kernel) draw() (divergent bool) {
 	repeats := k.repeats
 	if k.jumper != nil {
-		// Jumps do most of the work. Some draws also take local steps, which reach where the proposal is too thin.
+		// Local steps reach where the proposal is too thin. Only beside jumps that seldom fail are some of them spared.
 		k.jump(k.jumper.tries)
-		switch turn := k.rng.IntN(4); {
-		case turn == 0 && k.follow() == nil:
-			return k.move(false).Divergent
-		case turn == 1 && k.cheap:
+		turn := k.rng.IntN(4)
+		if turn == 0 && k.cheap {
 			k.sliceJoint(false)
 		}
-		return false
+		return (turn > 1 || !k.jumper.reliable) && k.follow() == nil && k.move(false).Divergent
 	}
 	if k.cheap {
 		if k.sliceJoint(false); k.follow() != nil {
