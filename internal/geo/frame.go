@@ -66,7 +66,11 @@ func Units() map[string]float64 {
 // NewFrame returns a frame centred on some places. A few far-off ones do not move it.
 func NewFrame(places Places) Frame {
 	if !places.Geographic {
-		return Frame{Unit: places.Unit, EPSG: places.EPSG}
+		frame := Frame{EPSG: places.EPSG}
+		if _, known := Units()[places.Unit]; known {
+			frame.Unit = places.Unit
+		}
+		return frame
 	}
 	var x, y, z []float64
 	for i, lon := range places.X {
@@ -120,6 +124,14 @@ func (f Frame) FromPlane(x, y float64) (float64, float64) {
 func (f Frame) Unwrapped(x, y float64) (lon, lat float64) {
 	lon, lat = f.FromPlane(x, y)
 	return f.Lon + math.Remainder(lon-f.Lon, 360), lat
+}
+
+// OverGround returns how far it is over the ground to a place at some distance from the plane's centre.
+func (f Frame) OverGround(distance float64) float64 {
+	if !f.Geographic {
+		return distance
+	}
+	return 2 * earthRadius * math.Asin(min(distance/(2*earthRadius), 1))
 }
 
 // Axes names the user's coordinates.

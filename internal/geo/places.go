@@ -15,7 +15,7 @@ type Places struct {
 	Points
 	// Geographic says that X is longitude and Y latitude.
 	Geographic bool
-	// Unit and EPSG are as in a [Frame], if the file states them.
+	// Unit and EPSG are as in a [Frame], if the file states them, but Unit may be any unit of length.
 	Unit string
 	EPSG int
 	// Labels holds each place's name, or is nil if the file gives none.

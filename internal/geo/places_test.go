@@ -29,6 +29,18 @@ var sameDegrees = []string{
 	"lat,lon\n51:30:00,-0:07:30\n",
 	"lat,lon\n51°30'00\"N,0°07'30\"W\n",
 	"GPS Latitude\tGPS Longitude\tcount\tdepth\n51.5\t-0.125\t3\t4\n",
+	"Longitude (W),Latitude (N)\n0.125,51.5\n",
+	"Home longitude [°W],Home latitude (d m s)\n0.125,51.5\n",
+	"lon_degrees_west,lat\n0.125W,51.5\n",
+	"Longitude (E),Site's latitude\n-0.125,51.5\n",
+	"Longitude (E/W),Latitude (N/S)\n-0.125,51.5\n",
+	"lon_s,lat_s\n-0.125,51.5\n",
+	"lon (rad),lat (rad)\n-0.002181661564992912,0.8988445647770797\n",
+	"Lat,NS,Lon,EW\n51.5,N,0.125,W\n1,S,1,E\n",
+	"lat,lon,lat_ref,lon_ref\n51.5,-0.125,north,west\n",
+	"lat,,lon,\n51.5,N,0.125,W\n",
+	"size,lat,lon,wind\nS,51.5,-0.125,W\nS,51.5,-0.125,NE\n",
+	"id,lat,lon\n#1,51.5°N,0.125°W\nb,1°N,1°W\n",
 	"Sightings\nlat, lon, note\n51.5, -0.125, by the gate\n",
 	`{"type":"Point","coordinates":["-0.125","51.5"]}`,
 	pointFeature,
@@ -56,6 +68,9 @@ func TestPlanarCoordinates(t *testing.T) {
 		{content: "1000\t2000\n"},
 		{content: "Easting (m),Northing (m)\n1000,2000\n", unit: "m"},
 		{content: "x (m)\ty (m)\ta\tb\n1000\t2000\t3\t4\n", unit: "m"},
+		{content: "x (m),y (km)\n1000,2\n", unit: "m"},
+		{content: "x (metres) OSGB,y\n1000,2000\n", unit: "m"},
+		{content: "x (m);y (m);depth\n1.000;2.000;0,5\n", unit: "m"},
 		{content: "x_km,y_km\n1000,2000\n", unit: "km"},
 		{content: "lon,lat,a,b\n0,0,1000,2000\n", columns: Columns{X: "A", Y: "B", Kind: Planar}},
 		{content: "lon,lat,x,y\n0,0,1000,2000\n", columns: Columns{X: "a", Y: "b", Kind: Planar, Optional: true}},
@@ -65,6 +80,16 @@ func TestPlanarCoordinates(t *testing.T) {
 		p, err := ReadPlaces(fileOf(c.content), c.columns)
 		if err != nil || p.Geographic || p.X[0] != 1000 || p.Y[0] != 2000 || p.Unit != c.unit || p.EPSG != c.epsg {
 			t.Errorf("%q gave %+v, %v", c.content, p, err)
+		}
+	}
+}
+
+func TestThreeDecimalsNeedNoFourth(t *testing.T) {
+	for _, content := range []string{
+		"x (km);y (km)\n29,844;79,711\n", "x_km\ty_km\n29.844\t79.711\n", "lon;lat\n29,844;79,711\n", "x (m),y (m)\n29.844,79.711\n",
+	} {
+		if p, err := ReadPlaces(fileOf(content), Columns{}); err != nil || p.X[0] != 29.844 || p.Y[0] != 79.711 {
+			t.Errorf("%q gave %+v, %v", content, p, err)
 		}
 	}
 }
@@ -80,6 +105,12 @@ func TestBadPlacesNameTheirCause(t *testing.T) {
 		"home_lon,home_lat,scene_lon,scene_lat\n1,2,3,4\n":     "several columns could hold the coordinates",
 		"a,b,c\n1,2,3\n":                                       "name them with --lon and --lat, or --x and --y, from a, b, c",
 		"1\t2\t3\n":                                            "there is no header",
+		"Longitude (W),lat\n1,2\n-1,2\n":                       `f:3: "-1" in column "Longitude (W)" could lie west or east`,
+		"lat,NS,lon,EW\n-1,N,2,E\n":                            `f:2: "-1" in column "lat" is not in the hemisphere`,
+		"lat,NS,lon,EW\n1,S,2,E\n1,,2,E\n":                     `f:3: "" in column "NS" is neither north nor south`,
+		"lat,lon,side\n1,2,E\n1,2,W\n":                         `f:3: "W" in column "side" could be the hemisphere`,
+		"x (m);y (m)\n529,844;179,711\n":                       `f:2: "529,844" in column "x (m)" could be a whole number`,
+		"x_ft\ty_ft\n529.844\t179.711\n":                       `f:2: "529.844" in column "x_ft" could be a whole number`,
 		"x,y\n1e13,0\n":                                        "past the limit",
 		"{\n\"type\": Point}":                                  "f:2: this is not GeoJSON",
 		`{"type":"FeatureCollection","features":[]}`:           "no points",

@@ -21,6 +21,8 @@ type Columns struct {
 	Kind Kind
 	// Optional lets the usual headers serve where X and Y are not found.
 	Optional bool
+	// Unit is that of planar coordinates whose headers state none, if it is known.
+	Unit string
 }
 
 // Kind is a kind of coordinates.
@@ -83,14 +85,10 @@ func readRows(file models.File, columns Columns) (Places, error) {
 	if label, ok := rows.Find(labelHeaders()...); ok {
 		places.Labels = rows.Text(label)
 	}
-	read := func(column int, _ string) ([]float64, error) { return rows.Numbers(column) }
 	if places.Geographic {
-		read = func(column int, hemispheres string) ([]float64, error) { return readAngles(rows, column, hemispheres) }
-	} else if headers := rows.Headers(); headers != nil && unitOf(headers[found.x]) == unitOf(headers[found.y]) {
-		places.Unit = unitOf(headers[found.x])
-	}
-	if places.X, err = read(found.x, "EW"); err == nil {
-		places.Y, err = read(found.y, "NS")
+		err = places.readDegrees(rows, found)
+	} else {
+		err = places.readLengths(rows, found, columns)
 	}
 	return places, err
 }
@@ -166,14 +164,6 @@ func wordsOf(header string) []string {
 		last = r
 	}
 	return strings.FieldsFunc(spaced.String(), func(r rune) bool { return !unicode.IsLetter(r) })
-}
-
-// unitOf returns the unit that a header ends with, or nothing.
-func unitOf(header string) string {
-	if words := wordsOf(header); len(words) > 1 && Units()[words[len(words)-1]] > 0 {
-		return words[len(words)-1]
-	}
-	return ""
 }
 
 // readAngles reads a column of plain numbers, or of angles such as 51°30'26"N.

@@ -28,7 +28,12 @@ func build(name string, l layout, records source, room capacity) (*Table, error)
 		if err != nil {
 			return nil, err
 		}
-		if r.line < l.firstLine || r.isComment(l.width) || l.repeatsHeader(r) {
+		if r.line < l.firstLine || l.repeatsHeader(r) {
+			continue
+		}
+		if comment, err := l.skips(name, r); err != nil {
+			return nil, err
+		} else if comment {
 			continue
 		}
 		if i := slices.IndexFunc(r.cells, isTotal); i >= 0 {

@@ -17,7 +17,8 @@ type layout struct {
 	firstLine int
 	width     int
 	// strayLine is a line above the header that looks like data, or zero.
-	strayLine int
+	strayLine   int
+	firstColumn firstColumn
 
 	// matches counts the wanted names in the header.
 	matches int
@@ -74,6 +75,7 @@ func findLayout(records []record, separator rune, wanted []string) layout {
 	} else {
 		l.firstLine = records[first].line
 	}
+	l.firstColumn = firstColumnOf(records[first:])
 	for i, r := range records {
 		switch {
 		case i >= first && r.fits(l.width):

@@ -7,10 +7,14 @@ import (
 )
 
 // Numbers returns a column in which every cell is a finite number.
-func (t *Table) Numbers(column int) ([]float64, error) { return t.parse(column, nil) }
+func (t *Table) Numbers(column int) ([]float64, error) { return t.parse(column, nil, false) }
+
+// LargeNumbers is like Numbers, for quantities such as metres that run to thousands more often than
+// they have three decimals. It does not take 529,844 for a decimal merely because it is not round.
+func (t *Table) LargeNumbers(column int) ([]float64, error) { return t.parse(column, nil, true) }
 
 // Floats is like Numbers, but also takes infinities, and NaN or NA for a missing value.
-func (t *Table) Floats(column int) ([]float64, error) { return t.parse(column, ParseFloat) }
+func (t *Table) Floats(column int) ([]float64, error) { return t.parse(column, ParseFloat, false) }
 
 // Measurements is like Floats, but also takes an empty cell for a missing value, and TRUE and FALSE for 1 and 0.
 func (t *Table) Measurements(column int) ([]float64, error) {
@@ -24,11 +28,11 @@ func (t *Table) Measurements(column int) ([]float64, error) {
 			return 0, true
 		}
 		return ParseFloat(cell)
-	})
+	}, false)
 }
 
 // parse reads a column. Cells that are no numerals go to other, unless it is nil.
-func (t *Table) parse(column int, other func(cell string) (float64, bool)) ([]float64, error) {
+func (t *Table) parse(column int, other func(cell string) (float64, bool), large bool) ([]float64, error) {
 	if twin, ok := t.twins[column]; ok {
 		return nil, lineError(t.name, t.headerLine, "columns %d and %d are both named %.40q; rename or remove one",
 			t.columns[min(column, twin)]+1, t.columns[max(column, twin)]+1, t.headers[column])
@@ -70,7 +74,7 @@ func (t *Table) parse(column int, other func(cell string) (float64, bool)) ([]fl
 			currency, currencyRow = n.currency, row
 		}
 	}
-	if err := t.settle(values, doubtful, column, allowed); err != nil {
+	if err := t.settle(values, doubtful, column, allowed, large); err != nil {
 		return nil, err
 	}
 	if t.endsWithTotal(values) {
@@ -102,9 +106,9 @@ func (t *Table) clash(row, earlier, column int, what string) error {
 }
 
 // settle fills in the rows whose value depends on the notation.
-func (t *Table) settle(values []float64, doubtful []int, column int, in notation) error {
+func (t *Table) settle(values []float64, doubtful []int, column int, in notation, large bool) error {
 	if len(doubtful) > 0 && in == eitherMark {
-		if in = t.impliedNotation(column, doubtful); in == eitherMark {
+		if in = t.impliedNotation(column, doubtful, large); in == eitherMark {
 			text := readNumeral(t.cell(doubtful[0], column)).text
 			whole := strings.NewReplacer(".", "", ",", "").Replace(text)
 			return t.Errorf(doubtful[0], "%q in %s could be a whole number or have three decimals; "+
@@ -120,7 +124,7 @@ func (t *Table) settle(values []float64, doubtful []int, column int, in notation
 
 // impliedNotation returns what the rest of the file says of a column in which every mark has
 // three digits after it, or eitherMark if that is not enough to go by.
-func (t *Table) impliedNotation(column int, doubtful []int) notation {
+func (t *Table) impliedNotation(column int, doubtful []int, large bool) notation {
 	points, zeros := 0, 0
 	for _, row := range doubtful {
 		text := readNumeral(t.cell(row, column)).text
@@ -139,10 +143,12 @@ func (t *Table) impliedNotation(column int, doubtful []int) notation {
 		return t.survey()
 	case t.separator == ',':
 		return decimalPoint
-	case t.separator == ';' && allCommas && !round:
-		return decimalComma
 	case t.separator != ';' && allCommas && round:
 		return decimalPoint
+	case large && t.separator != sheetCells:
+		return eitherMark
+	case t.separator == ';' && allCommas && !round:
+		return decimalComma
 	case t.separator != ';' && allPoints && !round && (t.Width() > 1 || t.separator == sheetCells):
 		return decimalPoint
 	}

@@ -23,6 +23,12 @@ func isSpoiltNumber(cell string) bool {
 	return isMissing(cell) || bare != "" && isDigit(bare[0]) || slices.ContainsFunc(strings.Fields(cell), isNumber)
 }
 
+// isFigure reports whether a cell is a number, or starts like one as dates and angles do.
+func isFigure(cell string) bool {
+	bare := strings.TrimLeft(cell, "+-−NSEW ")
+	return bare != "" && isDigit(bare[0]) || isNumber(cell)
+}
+
 // isTotal reports whether a cell labels a row that sums up others.
 func isTotal(cell string) bool {
 	if len(cell) < 3 || len(cell) > 12 || isDigit(cell[0]) || cell[0] == '-' {
@@ -49,7 +55,7 @@ func (r record) matches(wanted []string) int {
 	})
 }
 
-// isComment tells a comment from a row that starts with a label such as #12, or with #N/A.
+// isComment tells what may be a comment from a row that starts with a label such as #12, or with #N/A.
 func (r record) isComment(width int) bool {
 	first := r.cells[0]
 	switch {

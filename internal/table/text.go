@@ -49,7 +49,7 @@ func readText(file models.File, wanted []string) (*Table, error) {
 	if cells > MaxCells {
 		return nil, tooMany(file.Name, "cells", MaxCells)
 	}
-	return build(file.Name, best, split(file.Name, text, best.separator), capacity{len(text), lines + 1, cells + 1})
+	return build(file.Name, best, split(file.Name, text, best.separator, best.width), capacity{len(text), lines + 1, cells + 1})
 }
 
 // unixLines turns every kind of line end into a line feed, in place.
@@ -96,7 +96,7 @@ func chooseLayout(name string, text []byte, candidates string, wanted []string) 
 	var best layout
 	for i, separator := range candidates {
 		// An error here may only mean a wrong separator. If not, reading the whole file meets it again.
-		records, err := sample(split(name, text, separator))
+		records, err := sample(split(name, text, separator, 0))
 		if errors.Is(err, errTooWide) && separator != ' ' {
 			return layout{}, err
 		}
@@ -117,7 +117,8 @@ func chooseLayout(name string, text []byte, candidates string, wanted []string) 
 var errTooWide = fmt.Errorf("the row has more than the limit of %d columns", MaxColumns)
 
 // split yields the records of delimited text. A space as separator stands for any run of blanks.
-func split(name string, text []byte, separator rune) source {
+// Width is that of the table, or zero while it is not known.
+func split(name string, text []byte, separator rune, width int) source {
 	return func(yield func(record, error) bool) {
 		if line, found := findWideLine(text, separator); found {
 			yield(record{}, lineError(name, line, "%w", errTooWide))
@@ -139,8 +140,8 @@ func split(name string, text []byte, separator rune) source {
 				return
 			}
 			line, _ := reader.FieldPos(0)
-			if swallowsRows(text[start:reader.InputOffset()], separator) {
-				yield(record{}, lineError(name, line, "a quotation mark is not closed; close it or remove it"))
+			if err := checkQuotes(name, record{line, cells}, text[start:reader.InputOffset()], separator, width); err != nil {
+				yield(record{}, err)
 				return
 			}
 			if trimAll(cells) && !yield(record{line, tidy(cells, separator)}, nil) {
@@ -157,15 +158,6 @@ func newReader(text []byte, separator rune) *csv.Reader {
 	reader.ReuseRecord = true
 	reader.TrimLeadingSpace = separator != '\t' // it would take an empty cell's tab for padding
 	return reader
-}
-
-// swallowsRows reports whether a record runs over several lines only because of a stray quotation mark.
-func swallowsRows(raw []byte, separator rune) bool {
-	if bytes.IndexByte(bytes.TrimSpace(raw), '\n') < 0 {
-		return false
-	}
-	_, err := newReader(raw, separator).Read()
-	return err != nil
 }
 
 // tidy drops the cells that blanks make at the end of a line and after a comment mark.

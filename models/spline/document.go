@@ -61,7 +61,15 @@ func (p place) errorf(format string, args ...any) error {
 // at returns where a key is, or else the nearest table that would hold it. The path's steps are
 // joined by dots, and count the elements of an array from zero, as in "likelihood.points.2".
 func (d document) at(pathFormat string, args ...any) place {
-	search := keySearch{wanted: fmt.Sprintf(pathFormat, args...) + "."}
+	return d.place(d.offset(fmt.Sprintf(pathFormat, args...)))
+}
+
+func (d document) place(offset uint32) place {
+	return place{d.Name, 1 + bytes.Count(d.Content[:offset], []byte("\n"))}
+}
+
+func (d document) offset(path string) uint32 {
+	search := keySearch{wanted: path + "."}
 	var parser unstable.Parser
 	parser.Reset(d.Content)
 	table, repeats := "", map[string]int{}
@@ -78,7 +86,7 @@ func (d document) at(pathFormat string, args ...any) place {
 			search.value(search.key(table, node), node.Value())
 		}
 	}
-	return place{d.Name, 1 + bytes.Count(d.Content[:search.offset], []byte("\n"))}
+	return search.offset
 }
 
 // A keySearch finds the node whose path is the longest prefix of the wanted one.

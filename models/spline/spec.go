@@ -68,6 +68,9 @@ type drawing struct {
 func readSpec(file models.File) (*problem, dataset, error) {
 	var s spec
 	doc, err := decode(file, &s)
+	if err == nil && len(s.Data.Values) > 0 {
+		err = doc.checkCommas("data.values")
+	}
 	if err != nil {
 		return nil, dataset{}, err
 	}

@@ -28,6 +28,9 @@ func TestErrorsNameTheLine(t *testing.T) {
 		{spec: edit(template, `"income"`, `"a.b"`), at: `"a.b"`, want: "only letters"},
 		{spec: edit(template, "10000, 2500", "\n250000,\n2500"), at: "250000", want: "no income from 1,000 to 100,000 yen can explain payment 250000;"},
 		{spec: edit(template, "10000, 2500", "\n-1,\n2500"), at: "-1,", want: "can explain payment -1;"},
+		{spec: edit(template, "10000, 2500", "10,100, 2,250"), at: "10,100", want: "10,100 looks like one number"},
+		{spec: edit(template, "10000, 2500", "# [yen] 1,500\n2,250.5,\n"), at: "2,250.5", want: "2,250.5 looks like one number"},
+		{spec: edit(template, "10000, 2500", "\n2500,5"), at: "2500,5", want: "2500,5 looks like one number"},
 		{spec: edit(template, "10000, 2500", "\ninf"), at: "inf]", want: "must be a number"},
 		{spec: edit(template, "values = [3000, 2000, 1000, 10000, 2500]", ""), at: "[data]", want: "no data"},
 		{spec: grouped(template), at: "values =", want: "--data"},
@@ -84,6 +87,7 @@ func TestTheSameProblemWrittenOtherWays(t *testing.T) {
 		"from Notepad": mustBuild(t, "\uFEFF"+strings.ReplaceAll(template, "\n", "\r\n")),
 		"from a page":  mustBuild(t, strings.ReplaceAll(template, " = ", "\u00A0= ")),
 		"unsorted":     mustBuild(t, edit(template, "[0, 10],\n  [20, 100]", "[20, 100], [0.0, 1e1]")),
+		"tight commas": mustBuild(t, edit(template, "3000, 2000, 1000", "3000,2000,1000")),
 		"bare numbers": mustBuild(t, "", "10000\n1000\n2000\n2500\n3000\n"),
 		"spreadsheet":  mustBuild(t, "", "id;PAYMENT\n1;3000,0\n2;2000,0\n3;1000,0\n4;10000,0\n5;2500,0\n"),
 	} {

@@ -26,7 +26,7 @@ type Case struct {
 	Area, Window []geo.Polygon
 	// Ground is the corners of what maps should cover. Without any, they cover the events with a margin.
 	Ground geo.Points
-	// Warnings tell of what was left out.
+	// Warnings tell of what was left out or looks mistaken.
 	Warnings []string
 
 	candidates, known geo.Places
@@ -46,11 +46,14 @@ func Read(settings models.Settings, kind geo.Kind) (*Case, error) {
 		return nil, err
 	}
 	data := settings.Files["data"]
+	columns.Unit = settings.Values["unit"]
 	if c.Rows, err = geo.ReadPlaces(data, columns); err != nil {
 		return nil, err
 	}
 	if unit, given := settings.Values["unit"]; given && c.Rows.Geographic {
 		return nil, fmt.Errorf("--unit is for x and y, but %s has longitude and latitude", data.Name)
+	} else if given && cmp.Or(c.Rows.Unit, unit) != unit {
+		return nil, fmt.Errorf("--unit is %s, but the header of %s says %s; leave out --unit, or correct the header", unit, data.Name, c.Rows.Unit)
 	} else if given {
 		c.Rows.Unit = unit
 	}
@@ -59,7 +62,10 @@ func Read(settings models.Settings, kind geo.Kind) (*Case, error) {
 	}
 	c.Frame = geo.NewFrame(c.Rows)
 	c.Events = c.Rows.Map(c.Frame.ToPlane)
-	if columns.Kind == geo.AnyKind && c.Frame.Unit == "" && c.mayBeDegrees() {
+	if kind != geo.Planar {
+		c.warnOfStrays(data.Name)
+	}
+	if columns.Kind == geo.AnyKind && c.Rows.Unit == "" && c.mayBeDegrees() {
 		c.Warnings = append(c.Warnings, fmt.Sprintf("The x and y of %s look like degrees, but were taken as planar. "+
 			"If they are longitude and latitude, name them with --lon and --lat; if not, with --x and --y.", data.Name))
 	}
@@ -114,7 +120,7 @@ func (c *Case) mayBeDegrees() bool {
 
 // readCompanions reads the other files, which must be in the events' coordinates.
 func (c *Case) readCompanions(files map[string]models.File, columns geo.Columns) error {
-	columns.Optional, columns.Kind = true, geo.Planar
+	columns.Optional, columns.Kind, columns.Unit = true, geo.Planar, c.Rows.Unit
 	if c.Frame.Geographic {
 		columns.Kind = geo.Geographic
 	}
@@ -128,8 +134,12 @@ func (c *Case) readCompanions(files map[string]models.File, columns geo.Columns)
 		if err == nil && places.Geographic != c.Frame.Geographic {
 			err = fmt.Errorf("%s: the places are in EPSG:%d, but the events are in longitude and latitude", file.Name, places.EPSG)
 		}
-		if err == nil {
+		stated := places.Unit
+		if places = places.In(c.Rows.Unit); err == nil {
 			err = c.checkNear(file.Name, places.Map(c.Frame.ToPlane))
+			if err != nil && stated != places.Unit {
+				err = fmt.Errorf("%w; its header says %s, and the events are in %s", err, stated, places.Unit)
+			}
 		}
 		errs = append(errs, err)
 		return places

@@ -28,8 +28,18 @@ func (c *Case) Describe(places int) string {
 	if places < c.Events.Len() {
 		at = ", at " + format.Count(places) + " different places,"
 	}
-	return fmt.Sprintf("The %s events%s centre on %s and span %s.",
-		format.Count(c.Events.Len()), at, c.Frame.Place(x, y, core.size()/20), c.Frame.Length(core.size()))
+	events := format.Count(c.Events.Len()) + " events" + at
+	where := fmt.Sprintf("centre on %s and span %s", c.Frame.Place(x, y, core.size()/20), c.Frame.Length(core.size()))
+	strays, farthest := c.strays()
+	if strays == nil {
+		return fmt.Sprintf("The %s %s.", events, where)
+	}
+	others := "the other lies"
+	if len(strays) > 1 {
+		others = "the others lie up to"
+	}
+	return fmt.Sprintf("Of the %s, %s %s; %s %s away.",
+		strings.TrimSuffix(events, ","), format.Count(c.Events.Len()-len(strays)), where, others, c.Frame.Length(farthest))
 }
 
 // TellSearch adds where to search first, and how much ground that is.
