@@ -44,6 +44,8 @@ func decode(file models.File, into any) (document, error) {
 	} else if strings.HasPrefix(reason, "cannot decode") || strings.HasPrefix(reason, "cannot store") {
 		// The library's message names Go types.
 		reason = fmt.Sprintf("%q has the wrong kind of value; quotes go round text, not numbers, and brackets round lists", key)
+	} else if strings.Contains(reason, "leading zero") {
+		reason = "a number starts with 0; write numbers without thousands separators, as 3000 for 3,000"
 	}
 	return doc, place{doc.Name, line}.errorf("%s", reason)
 }

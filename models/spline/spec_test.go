@@ -31,6 +31,7 @@ func TestErrorsNameTheLine(t *testing.T) {
 		{spec: edit(template, "10000, 2500", "10,100, 2,250"), at: "10,100", want: "10,100 looks like one number"},
 		{spec: edit(template, "10000, 2500", "# [yen] 1,500\n2,250.5,\n"), at: "2,250.5", want: "2,250.5 looks like one number"},
 		{spec: edit(template, "10000, 2500", "\n2500,5"), at: "2500,5", want: "2500,5 looks like one number"},
+		{spec: edit(template, "10000, 2500", "10,000, 2500"), at: "10,000, 2500", want: "without thousands separators"},
 		{spec: edit(template, "10000, 2500", "\ninf"), at: "inf]", want: "must be a number"},
 		{spec: edit(template, "values = [3000, 2000, 1000, 10000, 2500]", ""), at: "[data]", want: "no data"},
 		{spec: grouped(template), at: "values =", want: "--data"},
