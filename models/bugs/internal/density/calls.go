@@ -89,23 +89,6 @@ func (table logFactorial) of(n float64) float64 {
 func (table logFactorial) Eval(dst, args []float64)   { dst[0] = table.of(args[0]) }
 func (logFactorial) Adjoint(dargs, _, _, _ []float64) { dargs[0] = 0 }
 
-// logPhi is the log of the standard normal distribution function.
-type logPhi struct{}
-
-func (logPhi) Eval(dst, args []float64) {
-	const farTail = -35
-	if z := args[0]; z < farTail {
-		r := 1 / (z * z)
-		dst[0] = -z*z/2 - logRootTwoPi + math.Log((1-r*(1-3*r*(1-5*r*(1-7*r))))/-z)
-	} else {
-		dst[0] = math.Log(math.Erfc(-z/math.Sqrt2) / 2)
-	}
-}
-
-func (logPhi) Adjoint(dargs, ddst, dst, args []float64) {
-	dargs[0] = ddst[0] * math.Exp(-args[0]*args[0]/2-logRootTwoPi-dst[0])
-}
-
 // logOneLessExp is log(1 − e⁻ˣ).
 type logOneLessExp struct{}
 

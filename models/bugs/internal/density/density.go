@@ -31,7 +31,7 @@ func NewWriter(g *expr.Graph) *Writer {
 		g: g, densities: map[*graph.Law]*expr.Callee{}, masses: map[*graph.Law]*expr.Callee{}, factors: map[string]*Factors{},
 		logGammaOf:     &expr.Callee{Function: logGamma{}, Results: 1},
 		logFactorialOf: &expr.Callee{Function: newLogFactorial(), Results: 1},
-		logPhi:         &expr.Callee{Function: logPhi{}, Results: 1},
+		logPhi:         &expr.Callee{Function: newLogPhi(), Results: 1},
 		logOneLessExp:  &expr.Callee{Function: logOneLessExp{}, Results: 1},
 	}
 }
