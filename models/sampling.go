@@ -119,6 +119,18 @@ func Exchangeable(m Model) bool {
 	return ok && mixture.Exchangeable()
 }
 
+// An Improper model may have a prior with no integral, which leaves its evidence without meaning.
+type Improper interface {
+	// HasImproperPrior reports whether it has.
+	HasImproperPrior() bool
+}
+
+// HasImproperPrior reports whether any model says that it is [Improper].
+func HasImproperPrior(m Model) bool {
+	improper, ok := m.(Improper)
+	return ok && improper.HasImproperPrior()
+}
+
 // A Reporter shows users other quantities than the coordinates that it is sampled in: a choice
 // of them, functions of them, or draws that depend on them. Summaries and verdicts are of these.
 type Reporter interface {

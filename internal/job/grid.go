@@ -39,7 +39,9 @@ func (q Quadrature) integrate(ctx context.Context, p Problem) (*fit, []gridref.S
 	}
 	var sc scores
 	if !q.None && p.caveat() == "" {
-		sc.evidence = &result.LogEvidence
+		if !models.HasImproperPrior(p.Model) {
+			sc.evidence = &result.LogEvidence
+		}
 		if p.observations() > 0 {
 			if waic, err := result.WAIC(ctx); sc.succeeded("WAIC", err) {
 				sc.waic = &waic

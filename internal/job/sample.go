@@ -98,7 +98,7 @@ func (s Sampling) interpret(ctx context.Context, p Problem, result *sampler.Resu
 		if logLik, err := result.LogLik(); err == nil {
 			sc.predict(ctx, logLik)
 		}
-		if !models.Exchangeable(p.Model) {
+		if !models.Exchangeable(p.Model) && !models.HasImproperPrior(p.Model) {
 			if evidence, se, err := result.LogEvidence(ctx); !errors.Is(err, sampler.ErrTooManyParameters) && sc.succeeded("log evidence", err) {
 				sc.evidence = &gridref.Estimate{Value: evidence, Error: se}
 			}

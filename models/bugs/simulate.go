@@ -13,6 +13,11 @@ import (
 	"github.com/mcmc/mcmc/models/bugs/internal/graph"
 )
 
+// HasImproperPrior implements [models.Improper].
+func (m *Model) HasImproperPrior() bool {
+	return slices.ContainsFunc(m.posterior.Latent, func(n *graph.Node) bool { return n.Law.Improper })
+}
+
 // A properModel has no improper prior, so that its prior can be drawn from.
 type properModel struct{ *Model }
 
@@ -24,7 +29,7 @@ func (m properModel) Clone() models.Model { return properModel{&Model{compiled: 
 
 // withPrior returns m, as a [models.PriorSampler] if it can be one.
 func (m *Model) withPrior() models.Model {
-	if slices.ContainsFunc(m.posterior.Latent, func(n *graph.Node) bool { return n.Law.Improper }) {
+	if m.HasImproperPrior() {
 		return m
 	}
 	return properModel{m}
