@@ -18,10 +18,15 @@ type LogLik struct {
 	// NewReader is called once by each goroutine that reads. A reader fills dst with the log-likelihoods of
 	// observations first, first+1, ... at one draw. Draws count from 0, chain after chain.
 	NewReader func() func(dst []float64, draw, first int)
+	// Held, in place of NewReader, is a matrix that is in memory already: the draws of each observation, chain after chain.
+	Held [][]float64
 }
 
-// Thinned returns l with at most some number of draws in each chain, at even steps.
+// Thinned returns l with at most some number of draws in each chain, at even steps. A matrix that is held stays whole.
 func (l LogLik) Thinned(most int) LogLik {
+	if l.Held != nil {
+		return l
+	}
 	step := (l.Draws-1)/max(most, 1) + 1
 	thinned := LogLik{Chains: l.Chains, Draws: l.Draws / step, Observations: l.Observations}
 	thinned.NewReader = func() func(dst []float64, draw, first int) {
@@ -69,7 +74,12 @@ type block struct {
 	values []float64
 }
 
-func (l LogLik) newBlock() *block { return &block{source: l, reader: l.NewReader()} }
+func (l LogLik) newBlock() *block {
+	if l.Held != nil {
+		return &block{source: l}
+	}
+	return &block{source: l, reader: l.NewReader()}
+}
 
 func (b *block) column(i int) []float64 { return b.values[i*b.height : (i+1)*b.height] }
 
@@ -77,6 +87,28 @@ func (b *block) column(i int) []float64 { return b.values[i*b.height : (i+1)*b.h
 func (b *block) read(ctx context.Context, draws []int, first, width int) (err error) {
 	defer parallel.Recover(&err)
 	b.height, b.values = len(draws), resize(b.values, width*len(draws))
+	if err := b.fill(ctx, draws, first, width); err != nil {
+		return err
+	}
+	if finite(vec.Dot(b.values, b.values)) {
+		return nil
+	}
+	at := slices.IndexFunc(b.values, func(x float64) bool { return !(math.Abs(x) < 1e100) })
+	draw := draws[at%b.height]
+	return fmt.Errorf("observation %d has a log-likelihood of %g at draw %d of chain %d",
+		first+at/b.height+1, b.values[at], draw%b.source.Draws+1, draw/b.source.Draws+1)
+}
+
+func (b *block) fill(ctx context.Context, draws []int, first, width int) error {
+	if b.source.Held != nil {
+		for i, held := range b.source.Held[first:][:width] {
+			column := b.column(i)
+			for k, draw := range draws {
+				column[k] = held[draw]
+			}
+		}
+		return ctx.Err()
+	}
 	for top := 0; top < len(draws); top += tileHeight {
 		if err := ctx.Err(); err != nil {
 			return err
@@ -92,13 +124,7 @@ func (b *block) read(ctx context.Context, draws []int, first, width int) (err er
 			}
 		}
 	}
-	if finite(vec.Dot(b.values, b.values)) {
-		return nil
-	}
-	at := slices.IndexFunc(b.values, func(x float64) bool { return !(math.Abs(x) < 1e100) })
-	draw := draws[at%b.height]
-	return fmt.Errorf("observation %d has a log-likelihood of %g at draw %d of chain %d",
-		first+at/b.height+1, b.values[at], draw%b.source.Draws+1, draw/b.source.Draws+1)
+	return nil
 }
 
 // splitOrder lists the draws in the order of split.

@@ -40,11 +40,11 @@ func (r *Result) WAIC(ctx context.Context) (diagnostics.WAIC, error) {
 }
 
 func (r refinement) waic(ctx context.Context) (diagnostics.WAIC, error) {
-	coarse, err := weightedWAIC(ctx, r.coarse.model, r.coarse.points())
+	coarse, err := weightedWAIC(ctx, r.coarse.model, r.coarse.weighted())
 	if err != nil {
 		return coarse, err
 	}
-	fine, err := weightedWAIC(ctx, r.fine.model, r.fine.points())
+	fine, err := weightedWAIC(ctx, r.fine.model, r.fine.weighted())
 	if err != nil {
 		return fine, err
 	}

@@ -19,20 +19,29 @@ type cubic struct {
 	differences [4]float64
 }
 
-func newCubic(knots, values []float64) (c cubic) {
-	copy(c.differences[:], values)
+func (c *cubic) fit(knots, values []float64) {
+	var t, d [4]float64
+	for k := range knots {
+		t[k], d[k] = knots[k], values[k]
+	}
 	for order := 1; order < len(knots); order++ {
-		c.knots[order-1] = knots[order-1]
 		for k := len(knots) - 1; k >= order; k-- {
-			c.differences[k] = (c.differences[k] - c.differences[k-1]) / (knots[k] - knots[k-order])
+			d[k] = (d[k] - d[k-1]) / (t[k] - t[k-order])
 		}
 	}
-	return c
+	c.knots[0], c.knots[1], c.knots[2] = t[0], t[1], t[2]
+	c.differences[0], c.differences[1], c.differences[2], c.differences[3] = d[0], d[1], d[2], d[3]
 }
 
 func (c *cubic) at(t float64) float64 {
 	d := &c.differences
 	return d[0] + (t-c.knots[0])*(d[1]+(t-c.knots[1])*(d[2]+(t-c.knots[2])*d[3]))
+}
+
+// find returns the interval that holds t, or -1, and the first node that is not below t.
+func (a *axis) find(t float64) (n, above int) {
+	above, _ = slices.BinarySearch(a.t, t)
+	return slices.IndexFunc(a.intervals, func(in interval) bool { return in.low <= t && t <= in.high }), above
 }
 
 // neighbours returns the nodes of interval n to interpolate between, just below one of them.
@@ -49,17 +58,17 @@ type stencil struct {
 
 // stencilAt has no weights outside the axis's intervals.
 func (a *axis) stencilAt(t float64) stencil {
-	n := slices.IndexFunc(a.intervals, func(in interval) bool { return in.low <= t && t <= in.high })
+	n, above := a.find(t)
 	if n < 0 {
 		return stencil{}
 	}
-	above, _ := slices.BinarySearch(a.t, t)
 	first, end := a.neighbours(n, above)
 	s := stencil{first: first}
 	for k := range end - first {
 		var unit [4]float64
 		unit[k] = 1
-		c := newCubic(a.t[first:end], unit[:end-first])
+		var c cubic
+		c.fit(a.t[first:end], unit[:end-first])
 		s.weights = append(s.weights, c.at(t))
 	}
 	return s

@@ -13,11 +13,11 @@ import (
 
 // A marginal is one coordinate's distribution, interpolated between the nodes.
 type marginal struct {
-	axis
-	// A discrete coordinate has the masses, and any other has a cell between each two nodes.
-	masses []float64
-	cells  []cell
-	// reached holds the mass up to the end of each value or cell.
+	*axis
+	// roots holds the flattened density over t at each node.
+	masses, roots []float64
+	// reached holds the mass up to the end of each cell, or of each value of a discrete coordinate.
+	// There is a cell below each node, and one more at the top of each interval.
 	reached []float64
 }
 
@@ -36,29 +36,37 @@ func (c *cell) massBelow(t float64) float64 {
 }
 
 func (p *pass) marginal(i int) *marginal {
-	m := &marginal{axis: p.axes[i], masses: p.marginals[i]}
+	m := &marginal{axis: &p.axes[i], masses: p.marginals[i]}
 	if m.discrete() {
 		m.reached = floats.CumSum(make([]float64, len(m.masses)), m.masses)
 		return m
 	}
-	roots := make([]float64, len(m.masses))
+	m.roots, m.reached = make([]float64, len(m.masses)), make([]float64, len(m.t)+len(m.intervals))
 	for k, mass := range m.masses {
-		roots[k] = flatten(mass / m.weights[k])
+		m.roots[k] = flatten(mass / m.weights[k])
 	}
-	m.cells, m.reached = make([]cell, 0, len(m.t)+len(m.intervals)), make([]float64, 0, len(m.t)+len(m.intervals))
-	mass := 0.0
-	for n, in := range m.intervals {
-		for above, low := m.starts[n], in.low; above <= m.starts[n+1]; above++ {
-			first, end := m.neighbours(n, above)
-			c := cell{low, in.high, newCubic(m.t[first:end], roots[first:end])}
-			if above < m.starts[n+1] {
-				c.high = m.t[above]
-			}
-			mass += c.massBelow(c.high)
-			m.cells, m.reached, low = append(m.cells, c), append(m.reached, mass), c.high
+	var c cell
+	for n := range m.intervals {
+		for above := m.starts[n]; above <= m.starts[n+1]; above++ {
+			m.load(&c, n, above)
+			m.reached[above+n] = c.massBelow(c.high)
 		}
 	}
+	floats.CumSum(m.reached, m.reached)
 	return m
+}
+
+// load makes c the cell of interval n that ends at a node, or at the interval's top for the first node past it.
+func (m *marginal) load(c *cell, n, above int) {
+	first, end := m.neighbours(n, above)
+	c.fit(m.t[first:end], m.roots[first:end])
+	c.low, c.high = m.intervals[n].low, m.intervals[n].high
+	if above > m.starts[n] {
+		c.low = m.t[above-1]
+	}
+	if above < m.starts[n+1] {
+		c.high = m.t[above]
+	}
 }
 
 func (m *marginal) quantile(p float64) float64 {
@@ -67,24 +75,24 @@ func (m *marginal) quantile(p float64) float64 {
 	if m.discrete() {
 		return m.x[k]
 	}
-	c := &m.cells[k]
+	var c cell
+	n := sort.Search(len(m.intervals), func(n int) bool { return k <= m.starts[n+1]+n })
+	m.load(&c, n, k-n)
 	within := c.massBelow(c.high) - (m.reached[k] - mass)
 	x, _ := m.value(root.Rising(c.low, c.high, 1e-6*(c.high-c.low), func(t float64) float64 { return c.massBelow(t) - within }))
 	return x
 }
 
-func (m *marginal) cellAt(t float64) int {
-	return sort.Search(len(m.cells), func(k int) bool { return m.cells[k].high >= t })
-}
-
 // density is over the parameter itself, at t.
 func (m *marginal) density(t float64) float64 {
-	k := m.cellAt(t)
-	if k == len(m.cells) || t < m.cells[k].low {
+	n, above := m.find(t)
+	if n < 0 {
 		return 0
 	}
+	var c cell
+	m.load(&c, n, above)
 	_, slope := m.value(t)
-	return m.cells[k].density(t) / slope
+	return c.density(t) / slope
 }
 
 func (m *marginal) mode() float64 {
@@ -97,8 +105,11 @@ func (m *marginal) mode() float64 {
 			best, highest = t, m.masses[k]/(m.weights[k]*slope)
 		}
 	}
-	k := m.cellAt(best)
-	low, high := m.cells[k].low, m.cells[k+1].high
+	var before, after cell
+	n, k := m.find(best)
+	m.load(&before, n, k)
+	m.load(&after, n, k+1)
+	low, high := before.low, after.high
 	step := 1e-6 * (high - low)
 	x, _ := m.value(root.Rising(low, high-step, step, func(t float64) float64 { return m.density(t) - m.density(t+step) }))
 	return x

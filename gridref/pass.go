@@ -22,26 +22,20 @@ type pass struct {
 }
 
 func (f integrand) pass(ctx context.Context, domains []domain, spacings []spacing) (*pass, error) {
-	// The points cost an evaluation each whenever they are used, so a dear model keeps fewer.
-	const pointWork, fewestPoints, mostPoints = 6e7, 1 << 12, 1 << 19
-	capacity := int(min(max(pointWork/f.cost, fewestPoints), mostPoints))
-	if f.power != 1 { // WBIC needs no points
-		capacity = fewestPoints
-	}
 	p := &pass{integrand: f, axes: layAxes(domains, spacings), size: gridSize(domains, spacings)}
 	var bins []binning
 	for _, a := range p.axes {
 		bins = append(bins, newBinning(a))
 	}
 	parts, err := sweep(ctx, f, p.axes, func() *tally {
-		t := newTally(f, bins, min(capacity, max(capacity/16, 1<<14)))
-		t.reservoir.nodes = make([]node, 0, int(min(p.size, float64(t.reservoir.capacity)))+1)
+		t := newTally(f, bins, max(f.points/16, fewestPoints))
+		t.reservoir.nodes = make([]node, 0, int(min(p.size, max(p.size/mostShards, fewestPoints), float64(t.reservoir.capacity)))+1)
 		return t
 	})
 	if err != nil {
 		return nil, err
 	}
-	if p.tally = total(parts, capacity); math.IsInf(p.unit, -1) {
+	if p.tally = total(parts, f.points); math.IsInf(p.unit, -1) {
 		return nil, errors.New("the posterior is zero at every node of the grid; use more nodes, or tighter bounds")
 	}
 	for i, a := range p.axes {
@@ -51,8 +45,8 @@ func (f integrand) pass(ctx context.Context, domains []domain, spacings []spacin
 	return p, nil
 }
 
-// points returns the nodes that stand for the grid.
-func (p *pass) points() models.Points {
+// weighted returns the nodes that stand for the grid.
+func (p *pass) weighted() models.Points {
 	kept := p.reservoir.nodes
 	points := models.Points{Columns: make([][]float64, len(p.axes)), Weights: make([]float64, len(kept))}
 	for i := range points.Columns {

@@ -32,11 +32,11 @@ func newPosterior(passes []*pass) *posterior {
 // productPoints pairs up the points of independent factors, in an order that is fixed but has no pattern.
 func productPoints(passes []*pass) (product models.Points) {
 	if len(passes) == 1 {
-		return passes[0].points()
+		return passes[0].weighted()
 	}
 	const size = 1 << 13
 	for n, one := range passes {
-		points := one.points().Thin(size)
+		points := one.weighted().Thin(size)
 		points.Shuffle(rand.New(rand.NewPCG(uint64(n), size)))
 		product.Columns = append(product.Columns, points.Columns...)
 	}

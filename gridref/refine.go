@@ -136,7 +136,7 @@ func (f integrand) closeIn(ctx context.Context, domains []domain, tolerance floa
 		// A line takes some 500 evaluations on each axis, so a dear model gets few.
 		const probeWork, fewestLines, mostLines = 6e8, 4, 256
 		lines := min(max(probeWork/(500*float64(len(domains))*f.cost), fewestLines), mostLines)
-		if spacings, err = f.probe(ctx, domains, rough.points().Thin(int(lines)), tolerance); err != nil {
+		if spacings, err = f.probe(ctx, domains, rough.weighted().Thin(int(lines)), tolerance); err != nil {
 			return r, err
 		}
 	}

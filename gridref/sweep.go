@@ -19,13 +19,23 @@ type integrand struct {
 	order []int
 	// cost is the work of one node, counted in observations.
 	cost float64
+	// points is the most nodes to keep as weighted points.
+	points int
 }
+
+// fewestPoints serve a pass that no criteria are computed from.
+const fewestPoints = 1 << 12
 
 func newIntegrand(model models.Model, power float64) integrand {
 	const overhead = 50
 	f := integrand{model: model, power: power, cost: overhead}
 	if data, ok := model.(models.Pointwise); ok {
 		f.cost += float64(data.Observations())
+	}
+	// The points cost an evaluation each whenever they are used, so a dear model keeps fewer. WBIC uses none.
+	const pointWork, mostPoints = 6e7, 1 << 19
+	if f.points = fewestPoints; power == 1 {
+		f.points = int(min(max(pointWork/f.cost, fewestPoints), mostPoints))
 	}
 	if incremental, ok := model.(models.Incremental); ok {
 		f.order = incremental.CostOrder()
@@ -91,6 +101,8 @@ type collector interface {
 	collect(*line)
 }
 
+const mostShards = 32
+
 // sweep passes each shard of a grid through a collector of its own, and returns them in order.
 func sweep[C collector](ctx context.Context, f integrand, axes []axis, newCollector func() C) ([]C, error) {
 	size := int64(1)
@@ -98,7 +110,7 @@ func sweep[C collector](ctx context.Context, f integrand, axes []axis, newCollec
 		size *= int64(len(a.x))
 	}
 	// The cut depends only on the work, so that sums do not depend on the number of cores.
-	const mostShards, leastWork = 32, 3e5
+	const leastWork = 3e5
 	shards := min(int64(min(float64(size)*f.cost/leastWork, mostShards-1))+1, size)
 	collectors := make([]C, shards)
 	err := f.inParallel(int(shards), func(shard int) error {

@@ -18,6 +18,9 @@ type tally struct {
 	pairs     [][][]float64
 	bins      []binning
 	reservoir reservoir
+	// outer lists the other axes from the slowest. sheet sums the lines since any but the last of them moved, from sheetNodes.
+	outer, sheetNodes []int
+	sheet             []float64
 }
 
 // A binning merges an axis's neighbouring nodes, if it has many, so that pair tables stay small.
@@ -43,6 +46,9 @@ func newBinning(a axis) binning {
 
 func newTally(f integrand, bins []binning, capacity int) *tally {
 	t := &tally{inner: f.order[len(f.order)-1], unit: math.Inf(-1), bins: bins, reservoir: reservoir{capacity: capacity}}
+	if t.outer = f.order[:len(f.order)-1]; len(t.outer) > 0 {
+		t.sheetNodes, t.sheet = make([]int, len(bins)), make([]float64, len(bins[t.inner].of))
+	}
 	for i, b := range bins {
 		t.marginals, t.pairs = append(t.marginals, make([]float64, len(b.of))), append(t.pairs, make([][]float64, i))
 		for j := range i {
@@ -68,30 +74,47 @@ func (t *tally) collect(l *line) {
 	masses := l.masses
 	vec.Affine(masses, masses, 1, -t.unit)
 	vec.Exp(masses, masses)
-	first, total := l.nodes[t.inner], 0.0
+	first, total, likelihood := l.nodes[t.inner], 0.0, 0.0
+	marginal := t.marginals[t.inner][first:][:len(masses)]
 	for k, mass := range masses {
-		total += mass
-		t.likelihood += mass * l.likelihoods[k]
-		t.marginals[t.inner][first+k] += mass
+		total, likelihood, marginal[k] = total+mass, likelihood+mass*l.likelihoods[k], marginal[k]+mass
 		t.reservoir.offer(l.flat+int64(k), mass)
 	}
+	t.likelihood += likelihood
 
-	innerBins := t.bins[t.inner].of[first:][:len(masses)]
-	for i, node := range l.nodes {
-		if i == t.inner {
-			continue
-		}
-		t.marginals[i][node] += total
-		bin := t.bins[i].of[node]
-		for j, other := range l.nodes[:i] {
-			if j != t.inner {
-				t.pairs[i][j][bin*t.bins[j].count+t.bins[j].of[other]] += total
-			}
-		}
-		table, stride, innerStride := t.pair(i, t.inner)
-		for k, innerBin := range innerBins {
-			table[bin*stride+innerBin*innerStride] += masses[k]
-		}
+	if len(t.outer) == 0 {
+		return
+	}
+
+	// The slow axes stand still for a whole sheet of lines, so they take in each sheet at once.
+	fast, slow := t.outer[len(t.outer)-1], t.outer[:len(t.outer)-1]
+	if slices.ContainsFunc(slow, func(i int) bool { return l.nodes[i] != t.sheetNodes[i] }) {
+		t.closeSheet()
+		copy(t.sheetNodes, l.nodes)
+	}
+	vec.Add(t.sheet[first:][:len(masses)], masses, t.sheet[first:])
+	t.credit(fast, slow, l.nodes, first, masses, total)
+}
+
+func (t *tally) closeSheet() {
+	total := vec.Sum(t.sheet)
+	for k := range len(t.outer) - 1 {
+		t.credit(t.outer[k], t.outer[:k], t.sheetNodes, 0, t.sheet, total)
+	}
+	clear(t.sheet)
+}
+
+// credit adds masses along the inner axis to the marginal of axis i, and to its pairs with the inner axis and some others.
+func (t *tally) credit(i int, others, nodes []int, first int, masses []float64, total float64) {
+	t.marginals[i][nodes[i]] += total
+	bin := t.bins[i].of[nodes[i]]
+	for _, j := range others {
+		table, stride, otherStride := t.pair(i, j)
+		table[bin*stride+t.bins[j].of[nodes[j]]*otherStride] += total
+	}
+	table, stride, innerStride := t.pair(i, t.inner)
+	for k, innerBin := range t.bins[t.inner].of[first:][:len(masses)] {
+		table[bin*stride+innerBin*innerStride] += masses[k]
 	}
 }
 
@@ -112,6 +135,7 @@ func (t *tally) rescale(unit float64) {
 			scaleBy(table, factor)
 		}
 	}
+	scaleBy(t.sheet, factor)
 	t.reservoir.scale(factor)
 }
 
@@ -120,6 +144,7 @@ func (t *tally) rescale(unit float64) {
 func total(parts []*tally, capacity int) *tally {
 	sum, unit := parts[0], math.Inf(-1)
 	for _, part := range parts {
+		part.closeSheet()
 		unit = max(unit, part.unit)
 	}
 	if math.IsInf(unit, -1) {

@@ -1,9 +1,13 @@
-"""Measures how right the preset model's answers are, and what the grid's closing in saves. About three minutes."""
+"""Measures how right the preset model's answers are, and what the grid's closing in saves. About three minutes.
+
+Name studies, such as grids, to run only those.
+"""
 import collections
 import concurrent.futures
 import json
 import os
 import statistics
+import sys
 import tempfile
 
 from scipy import stats
@@ -51,13 +55,13 @@ def grids():
 def saving():
     """Finds the first plain grid that is as accurate as the default one, and prices its nodes at one fresh evaluation each."""
     want = EXPECTED["window30"]["bases=2"]
-    ours = mcmc("grid", "profile", "--no-criteria", "--json")
+    ours = mcmc("grid", "profile", "--no-criteria", "--json", GOMAXPROCS="1")
     for nodes in range(14, 41, 2):
         plain = mcmc("grid", "profile", "--nodes", nodes, "--no-criteria", "--json")
         if mean_error(plain.json(), want) <= mean_error(ours.json(), want):
             break
     afresh = nodes**6 * go_benchmark("./models/profile", "PresetLogDensity/window30$")
-    header("two bases on window30", "error of the means, in sd", "CPU s")
+    header("two bases on window30", "error of the means, in sd", "CPU s, on one core")
     row("the default grid", f"{mean_error(ours.json(), want):.4f}", ours.cpu)
     row(f"{nodes}⁶ nodes, each evaluated afresh", f"{mean_error(plain.json(), want):.4f}", f"{figure(afresh)}, or {figure(afresh / ours.cpu)}x")
 
@@ -86,4 +90,5 @@ def comparisons(cases=100):
 
 
 for study in (seeds, grids, saving, calibration, comparisons):
-    study()
+    if study.__name__ in (sys.argv[1:] or [study.__name__]):
+        study()

@@ -39,16 +39,11 @@ func foreignFit(ctx context.Context, name string, draws *drawsfile.Draws, withCr
 
 	f := &fit{Outcome: o}
 	if withCriteria && len(draws.LogLik) > 0 {
-		f.scores.predict(ctx, diagnostics.LogLik{
-			Chains: draws.Chains, Draws: draws.Length, Observations: len(draws.LogLik),
-			NewReader: func() func(dst []float64, draw, first int) {
-				return func(dst []float64, draw, first int) {
-					for i := range dst {
-						dst[i] = draws.LogLik[first+i].Values[draw]
-					}
-				}
-			},
-		})
+		logLik := diagnostics.LogLik{Chains: draws.Chains, Draws: draws.Length, Observations: len(draws.LogLik)}
+		for _, term := range draws.LogLik {
+			logLik.Held = append(logLik.Held, term.Values)
+		}
+		f.scores.predict(ctx, logLik)
 	}
 	f.scores.addTo(o)
 	return f, ctx.Err()

@@ -15,8 +15,27 @@ type recent struct {
 	// terms holds one row of all the events for each base.
 	terms []float64
 	point []float64
+	// known remembers masses, since a grid brings one base to the same places for each place of the other.
+	known *[1 << knownBits]knownMass
 	// These serve alongShare.
 	parts, slopes, products []float64
+}
+
+const knownBits = 11
+
+type knownMass struct {
+	base
+	mass float64
+}
+
+func (m *Model) recallMass(b base) float64 {
+	const golden = 0x9e3779b97f4a7c15
+	hash := ((math.Float64bits(b.x)*golden+math.Float64bits(b.y))*golden + math.Float64bits(b.radius)) * golden
+	known := &m.scratch.recent.known[hash>>(64-knownBits)]
+	if known.base != b || known.mass == 0 {
+		*known = knownMass{b, m.mass(b)}
+	}
+	return known.mass
 }
 
 // CostOrder implements [models.Incremental]: d changes both bases, a place one, and the share neither.
@@ -33,6 +52,7 @@ func (m *Model) LogDensityAlong(prior, likelihood, x []float64, i int, values []
 	if r.terms == nil {
 		unseen := base{radius: math.NaN()}
 		*r = recent{bases: [2]base{unseen, unseen}, terms: make([]float64, m.config.Bases*n), point: make([]float64, len(x))}
+		r.known = new([1 << knownBits]knownMass)
 	}
 	copy(r.point, x)
 	if i == 0 && m.config.Bases == 2 && len(values) > 0 && vec.Min(values) > leastShare && vec.Max(values) <= m.config.Preset.MaxShare {
@@ -103,7 +123,7 @@ func (m *Model) refresh(r *recent) {
 		if b == r.bases[j] {
 			continue
 		}
-		r.bases[j], r.masses[j] = b, m.mass(b)
+		r.bases[j], r.masses[j] = b, m.recallMass(b)
 		for first := 0; first < n; first += block {
 			m.terms(r.terms[j*n:][first:min(first+block, n)], b, first)
 		}

@@ -1,6 +1,7 @@
 package spline
 
 import (
+	"bytes"
 	"regexp"
 	"strings"
 )
@@ -8,9 +9,25 @@ import (
 // numberWithCommas matches the likes of 3,500 and 2,5, each of which TOML takes for two numbers.
 var numberWithCommas = regexp.MustCompile(`^[-+]?([1-9]\d{0,2}(,\d{3}){1,3}(\.\d+)?|\d+,\d\d?)$`)
 
+// hasTightComma reports whether a digit follows straight on a comma, outside comments.
+func hasTightComma(text []byte) bool {
+	for line := range bytes.Lines(text) {
+		line, _, _ = bytes.Cut(line, []byte("#"))
+		for found := true; found; {
+			if _, line, found = bytes.Cut(line, []byte(",")); len(line) > 0 && line[0] >= '0' && line[0] <= '9' {
+				return true
+			}
+		}
+	}
+	return false
+}
+
 // checkCommas refuses a list of numbers whose spacing shows that some commas lie inside numbers.
 // The list must not be empty.
 func (d document) checkCommas(key string) error {
+	if !hasTightComma(d.Content) { // which spares a second parse
+		return nil
+	}
 	start := d.offset(key + ".0")
 	var suspect string
 	here, there, words := d.place(start), place{}, 0

@@ -90,7 +90,7 @@ func (s smoother) factorise(y []float64) []equation {
 		for k := first; k < min(first+3, n-1); k++ {
 			if k >= 1 && row[0] != 0 {
 				u := &factor[k]
-				length := math.Hypot(u[0], row[0])
+				length := math.Sqrt(u[0]*u[0] + row[0]*row[0])
 				cos, sin := u[0]/length, row[0]/length
 				for j := range row {
 					u[j], row[j] = cos*u[j]+sin*row[j], cos*row[j]-sin*u[j]
