@@ -100,7 +100,7 @@ func checkComparable(candidates []Candidate) error {
 			return fmt.Errorf("%s was fitted to %d observations and %s to %d: models can be compared only on the same data",
 				first.Name, len(first.Pointwise), c.Name, len(c.Pointwise))
 		}
-		if i := slices.IndexFunc(c.Pointwise, func(x float64) bool { return !finite(x) }); i >= 0 {
+		if i := slices.IndexFunc(c.Pointwise, func(x float64) bool { return !vec.Finite(x) }); i >= 0 {
 			return fmt.Errorf("%s gives observation %d a log density of %g", c.Name, i+1, c.Pointwise[i])
 		}
 		if known.Fingerprint == "" {

@@ -60,7 +60,7 @@ func readReference(t *testing.T) (r reference) {
 // tabulated serves the draws of each observation's log-likelihood.
 func tabulated(columns ...Draws) LogLik {
 	n := columns[0].length()
-	return LogLik{len(columns[0]), n, len(columns), func() func([]float64, int, int) {
+	return LogLik{Chains: len(columns[0]), Draws: n, Observations: len(columns), NewReader: func() func([]float64, int, int) {
 		return func(dst []float64, draw, first int) {
 			for i := range dst {
 				dst[i] = columns[first+i][draw/n][draw%n]
@@ -72,7 +72,7 @@ func tabulated(columns ...Draws) LogLik {
 // normalModel serves the log-likelihood, less a constant, of unit-variance observations y with mean scale*mu.
 func normalModel(y []float64, mu Draws, scale float64) LogLik {
 	means := slices.Concat(mu...)
-	return LogLik{len(mu), mu.length(), len(y), func() func([]float64, int, int) {
+	return LogLik{Chains: len(mu), Draws: mu.length(), Observations: len(y), NewReader: func() func([]float64, int, int) {
 		return func(dst []float64, draw, first int) {
 			vec.Affine(dst, y[first:], 1, -scale*means[draw])
 			vec.Mul(dst, dst, dst)
@@ -176,7 +176,7 @@ func TestOddChainsKeepTheirOrder(t *testing.T) {
 func TestFewDraws(t *testing.T) {
 	for _, draws := range []int{1, 2, 3, 11, 20} {
 		waic, loo := criteriaOf(t, normalModel(normals(3, 5), autoregressive(seeded(4), 2, draws, 0.9), 0.3))
-		if !(slices.Min(loo.REff) > 0) || !finite(loo.ELPD) || !finite(waic.ELPD) {
+		if !(slices.Min(loo.REff) > 0) || !vec.Finite(loo.ELPD) || !vec.Finite(waic.ELPD) {
 			t.Errorf("%d draws: r_eff %v, %v, %v", draws, loo.REff, loo, waic)
 		}
 		mentions(t, strings.Join(loo.Warnings, ""), "too few draws")
@@ -196,7 +196,7 @@ func TestDegenerateTails(t *testing.T) {
 	))
 	allNear(t, "constant", []float64{waic.Pointwise[0], loo.Pointwise[0]}, []float64{-0.7, -0.7}, 1e-12)
 	allNear(t, "k", loo.ParetoK[:3], []float64{math.NaN(), math.NaN(), math.Inf(1)}, 0)
-	if !finite(loo.ELPD) || hasNaN(loo.PointwiseMCSE) || hasNaN(waic.PointwiseMCSE) {
+	if !vec.Finite(loo.ELPD) || hasNaN(loo.PointwiseMCSE) || hasNaN(waic.PointwiseMCSE) {
 		t.Errorf("%v, with errors %v and %v", loo, loo.PointwiseMCSE, waic.PointwiseMCSE)
 	}
 	mentions(t, strings.Join(loo.Warnings, ""), "for observation 3,")
@@ -233,7 +233,7 @@ func TestBadLogLikelihoodsAreNamed(t *testing.T) {
 func TestCancellationStopsReading(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	defer cancel()
-	l := LogLik{4, 1000, 10_000, func() func([]float64, int, int) {
+	l := LogLik{Chains: 4, Draws: 1000, Observations: 10_000, NewReader: func() func([]float64, int, int) {
 		reads := 0
 		return func([]float64, int, int) {
 			cancel()

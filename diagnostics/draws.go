@@ -78,8 +78,6 @@ func moves(chain []float64, limit int) int {
 // hasNaN reports whether x holds a NaN. A sum of squares is NaN for no other reason.
 func hasNaN(x []float64) bool { return math.IsNaN(vec.Dot(x, x)) }
 
-func finite(x float64) bool { return math.Abs(x) <= math.MaxFloat64 }
-
 // oneIf compiles without a branch, which matters where the condition is a coin toss.
 func oneIf(condition bool) int {
 	if condition {

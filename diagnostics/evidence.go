@@ -28,7 +28,7 @@ func Bridge(atPosterior Draws, atProposal []float64) (logEvidence, se float64, e
 	switch {
 	case atPosterior.length() < minDraws || len(atProposal) < minDraws:
 		return 0, 0, errors.New("bridge sampling has too few draws")
-	case !finite(start.Mean) || hasNaN(atProposal) || vec.Max(atProposal) > math.MaxFloat64:
+	case !vec.Finite(start.Mean) || hasNaN(atProposal) || vec.Max(atProposal) > math.MaxFloat64:
 		return 0, 0, errors.New("bridge sampling met a density ratio that is infinite or NaN")
 	case atPosterior.stuck() != nil:
 		return 0, 0, errors.New("bridge sampling cannot use a stuck chain")
@@ -44,7 +44,7 @@ func Bridge(atPosterior Draws, atProposal []float64) (logEvidence, se float64, e
 		proposal.weigh(logEvidence)
 		// Newton's method, on an equation whose slope is from 1 to 2 for any draws that make sense.
 		step := math.Log(proposal.mean/(odds*posterior.mean)) / max(0.5, posterior.slope()+proposal.slope())
-		if !finite(step) {
+		if !vec.Finite(step) {
 			break
 		}
 		logEvidence += step

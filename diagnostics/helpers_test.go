@@ -9,6 +9,8 @@ import (
 	"strconv"
 	"strings"
 	"testing"
+
+	"github.com/mcmc/mcmc/internal/vec"
 )
 
 const testdata = "../testdata/diagnostics"
@@ -56,7 +58,7 @@ func readDraws(t *testing.T, name string) map[string]Draws {
 func near(t *testing.T, what string, got, want, tolerance float64) {
 	t.Helper()
 	same := got == want || math.IsNaN(got) && math.IsNaN(want)
-	if within := finite(want) && math.Abs(got-want) <= tolerance*math.Abs(want); !same && !within {
+	if within := vec.Finite(want) && math.Abs(got-want) <= tolerance*math.Abs(want); !same && !within {
 		t.Errorf("%s = %.12g, want %.12g", what, got, want)
 	}
 }

@@ -90,7 +90,7 @@ func (b *block) read(ctx context.Context, draws []int, first, width int) (err er
 	if err := b.fill(ctx, draws, first, width); err != nil {
 		return err
 	}
-	if finite(vec.Dot(b.values, b.values)) {
+	if vec.Finite(vec.Dot(b.values, b.values)) {
 		return nil
 	}
 	at := slices.IndexFunc(b.values, func(x float64) bool { return !(math.Abs(x) < 1e100) })

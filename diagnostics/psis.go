@@ -54,7 +54,7 @@ func (s *smoother) smooth(ratios []float64, n int) (tail []float64, k float64) {
 	s.excess, s.tail, s.work = resize(s.excess, n), resize(s.tail, n), resize(s.work, n)
 	vec.Affine(s.excess, ratios, 1, -cutoff)
 	k, scale := s.fitPareto(s.excess)
-	if !finite(k) || cutoff < 1e-150 { // below that, squares of ratios underflow
+	if !vec.Finite(k) || cutoff < 1e-150 { // below that, squares of ratios underflow
 		return nil, math.Inf(1)
 	}
 	tail = s.tail

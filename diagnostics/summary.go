@@ -109,7 +109,7 @@ func (s *summariser) load(draws Draws) bool {
 	s.x = split(s.x, draws)
 	s.chains, s.work = len(draws), resize(s.work, len(s.x))
 	s.origin, s.least, s.greatest = 0, vec.Min(s.x), vec.Max(s.x)
-	s.varies = finite(s.least) && finite(s.greatest) && s.least < s.greatest
+	s.varies = vec.Finite(s.least) && vec.Finite(s.greatest) && s.least < s.greatest
 	s.mixes = s.varies && draws.length() >= minDraws && draws.stuck() == nil
 	// Draws that share their leading digits would lose the rest in sums. Subtracting one of them is exact.
 	if s.greatest-s.least < 1e-3*math.Abs(s.least) {

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/mcmc/mcmc/internal/prose"
+	"github.com/mcmc/mcmc/internal/vec"
 )
 
 // Targets are what a converged run must reach in every quantity.
@@ -84,7 +85,7 @@ func (j *judge) examine(name string, draws Draws, s Summary) {
 
 	ess := lower(s.ESSBulk, s.ESSTail)
 	switch stuck := draws.stuck(); {
-	case !finite(s.Mean):
+	case !vec.Finite(s.Mean):
 		j.faults.add("There are infinite or NaN draws of %s in "+numbered("chain", nonFinite(draws)...)+".", name)
 	case draws.constant():
 		j.constants++
@@ -117,7 +118,7 @@ func lower(a, b float64) float64 {
 func nonFinite(draws Draws) []int {
 	var chains []int
 	for c, chain := range draws {
-		if slices.ContainsFunc(chain, func(x float64) bool { return !finite(x) }) {
+		if slices.ContainsFunc(chain, func(x float64) bool { return !vec.Finite(x) }) {
 			chains = append(chains, c)
 		}
 	}

@@ -23,7 +23,7 @@ func (l LogLik) WeightedWAIC(ctx context.Context, weights []float64) (WAIC, erro
 	if len(weights) != l.Chains*l.Draws {
 		return WAIC{}, fmt.Errorf("there are %d weights for %d points", len(weights), l.Chains*l.Draws)
 	}
-	if sum := vec.Sum(weights); !finite(sum) || sum <= 0 || slices.Min(weights) < 0 {
+	if sum := vec.Sum(weights); !vec.Finite(sum) || sum <= 0 || slices.Min(weights) < 0 {
 		return WAIC{}, errors.New("weights must be finite, not negative and not all zero")
 	}
 	totals := make([]tally, l.Observations)

@@ -36,6 +36,8 @@ type Stepper interface {
 
 // KernelSettings are what a run asks of a [Kernel].
 type KernelSettings struct {
+	// Chain counts from zero.
+	Chain int
 	// Power is what the likelihood is raised to: one, except for WBIC.
 	Power float64
 	// Warmup is the number of iterations to tune for. Zero leaves it to the kernel.

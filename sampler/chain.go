@@ -107,7 +107,7 @@ func (c *chain) kernelOf(ctx context.Context, p part, rng *rand.Rand) (kernel mo
 // ownKernel returns nil unless the model has a kernel that the run should use.
 func (c *chain) ownKernel(model models.Model, start []float64, rng *rand.Rand) (models.Kernel, error) {
 	if stepper, ok := model.(models.Stepper); ok && c.options.Method == Auto {
-		return stepper.NewKernel(models.KernelSettings{Power: c.options.power, Warmup: c.options.Warmup, Start: start}, rng)
+		return stepper.NewKernel(models.KernelSettings{Chain: c.id, Power: c.options.power, Warmup: c.options.Warmup, Start: start}, rng)
 	}
 	return nil, nil
 }

@@ -35,7 +35,7 @@ func newClimb(t *target) *climb {
 // begin sets out from c.u, and reports whether the density and its gradient are finite there.
 func (c *climb) begin() bool {
 	c.steps, c.blocked, c.density = 0, 0, c.Gradient(c.gradient, c.u).Log
-	if !finite(c.density + vec.Sum(c.gradient)) {
+	if !vec.Finite(c.density + vec.Sum(c.gradient)) {
 		return false
 	}
 	c.forget()
@@ -79,8 +79,8 @@ func (c *climb) advance() bool {
 		vec.AddScaled(c.next, c.direction, length)
 		density := c.Gradient(c.nextGradient, c.next).Log
 		nextSlope := vec.Dot(c.direction, c.nextGradient)
-		switch rose := density > c.density+enoughRise*length*slope && finite(nextSlope); {
-		case rose && (nextSlope < enoughBend*slope || short > 0 && finite(long) || trial >= maxTrials):
+		switch rose := density > c.density+enoughRise*length*slope && vec.Finite(nextSlope); {
+		case rose && (nextSlope < enoughBend*slope || short > 0 && vec.Finite(long) || trial >= maxTrials):
 			c.learn(length)
 			c.u, c.next, c.gradient, c.nextGradient = c.next, c.u, c.nextGradient, c.gradient
 			if c.steps, c.blocked, c.density = c.steps+1, c.blocked+1, density; c.refusals == 0 {
@@ -123,7 +123,7 @@ func (c *climb) curvature() *mat.Cholesky {
 		c.next[i] = c.u[i] - step
 		below := c.Gradient(c.change, c.next).Log
 		c.next[i] = c.u[i] + step
-		if above := c.Gradient(c.nextGradient, c.next).Log; !finite(below + above + vec.Sum(c.change) + vec.Sum(c.nextGradient)) {
+		if above := c.Gradient(c.nextGradient, c.next).Log; !vec.Finite(below + above + vec.Sum(c.change) + vec.Sum(c.nextGradient)) {
 			return nil
 		}
 		for j := range i + 1 {

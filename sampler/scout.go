@@ -100,7 +100,7 @@ func (s *scout) setOut() error {
 		if s.climbing = s.begin(); s.climbing {
 			return nil
 		}
-		if s.exact && finite(s.density) && math.IsNaN(vec.Sum(s.slopes)) {
+		if s.exact && vec.Finite(s.density) && math.IsNaN(vec.Sum(s.slopes)) {
 			if s.broken++; s.broken == maxTries && s.ended == 0 {
 				return gradientError(s.params, s.at.x)
 			}

@@ -168,7 +168,7 @@ func (c *scalar) exponent(u float64) float64 {
 // up to a constant, or zero where rounding puts x on a bound.
 func (c *scalar) bound(u, e float64) (x, logSlope, slope float64) {
 	if c.bounds == oneBound {
-		if x = c.origin + c.width*e; x == c.origin || !finite(x) {
+		if x = c.origin + c.width*e; x == c.origin || !vec.Finite(x) {
 			return x, 0, 0
 		}
 		return x, u, 1
@@ -241,7 +241,7 @@ func (s *space) unconstrain(u, x []float64, rng *rand.Rand) bool {
 		}
 	}
 	for _, value := range u {
-		if !finite(value) {
+		if !vec.Finite(value) {
 			return false
 		}
 	}

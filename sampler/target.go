@@ -59,8 +59,6 @@ type target struct {
 	err      error
 }
 
-func finite(x float64) bool { return math.Abs(x) <= math.MaxFloat64 }
-
 // faults counts the points where a model gave NaN or +Inf.
 type faults struct {
 	count int

@@ -36,7 +36,7 @@ func findDirections(history []point, scales []float64) (typical float64, found [
 	held := len(history) / 3
 	heldDraws, heldGradients := standardise(history[:held], scales)
 	for _, unit := range proposeDirections(standardise(history[held:], scales)) {
-		if variance := math.Sqrt(varianceAlong(unit, heldDraws) / varianceAlong(unit, heldGradients)); finite(math.Log(variance)) {
+		if variance := math.Sqrt(varianceAlong(unit, heldDraws) / varianceAlong(unit, heldGradients)); vec.Finite(math.Log(variance)) {
 			found = append(found, direction{unit, variance})
 		}
 	}
@@ -165,7 +165,7 @@ func geometricAxes(x, g *mat.SymDense) *mat.Dense {
 	}
 	cholesky.UTo(&u)
 	inner.Product(&u, x, u.T())
-	if !finite(mat.Sum(&inner)) || inverse.InverseTri(&u) != nil ||
+	if !vec.Finite(mat.Sum(&inner)) || inverse.InverseTri(&u) != nil ||
 		!eigen.Factorize(mat.NewSymDense(x.SymmetricDim(), inner.RawMatrix().Data), true) {
 		return nil
 	}

@@ -131,7 +131,7 @@ func (w *window) add(p *point) {
 func (w *window) scale(scales []float64) {
 	const widest = 1e10
 	for i := range scales {
-		if ratio := w.Draws.Squares[i] / w.Gradients.Squares[i]; ratio > 0 && finite(ratio) {
+		if ratio := w.Draws.Squares[i] / w.Gradients.Squares[i]; ratio > 0 && vec.Finite(ratio) {
 			scales[i] = min(max(math.Sqrt(math.Sqrt(ratio)), 1/widest), widest)
 		}
 	}

@@ -10,7 +10,6 @@ import (
 	"encoding/gob"
 	"errors"
 	"fmt"
-	"math"
 	"math/rand/v2"
 
 	"github.com/mcmc/mcmc/internal/vec"
@@ -96,10 +95,10 @@ func New(target Target, dim int, settings Settings, rng *rand.Rand) *Chain {
 func (c *Chain) MoveTo(u []float64) error {
 	to := &c.tree.candidate
 	copy(to.U, u)
-	if to.Density = c.tree.target.Gradient(to.Gradient, to.U); !finite(to.Density.Log) {
+	if to.Density = c.tree.target.Gradient(to.Gradient, to.U); !vec.Finite(to.Density.Log) {
 		return ErrDensity
 	}
-	if !finite(vec.Sum(to.Gradient)) {
+	if !vec.Finite(vec.Sum(to.Gradient)) {
 		return ErrGradient
 	}
 	c.At, *to = *to, c.At
@@ -160,5 +159,3 @@ func (c *Chain) UnmarshalBinary(data []byte) error {
 	c.state = saved
 	return nil
 }
-
-func finite(x float64) bool { return math.Abs(x) <= math.MaxFloat64 }

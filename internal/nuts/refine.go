@@ -57,7 +57,7 @@ func (t *tree) advance(p *tip, step float64) bool {
 		p.resume(&r.from)
 		accurate, edge = t.divide(p, step, level)
 	}
-	if edge || finite(p.energy) && !t.reversible(p, step, level) {
+	if edge || vec.Finite(p.energy) && !t.reversible(p, step, level) {
 		t.stats.Leapfrogs++
 		return false
 	}
@@ -74,8 +74,8 @@ func (t *tree) divide(p *tip, step float64, level int) (accurate, edge bool) {
 	start, parts := p.energy, 1<<level
 	for range parts {
 		before := p.energy
-		if p.energy = t.leapfrog(p, step/float64(parts)); !finite(p.energy) {
-			return false, level >= edgeLevel && math.IsInf(p.Density.Log, -1) && math.Abs(before-start) < tolerance && finite(vec.Sum(p.U))
+		if p.energy = t.leapfrog(p, step/float64(parts)); !vec.Finite(p.energy) {
+			return false, level >= edgeLevel && math.IsInf(p.Density.Log, -1) && math.Abs(before-start) < tolerance && vec.Finite(vec.Sum(p.U))
 		}
 	}
 	return math.Abs(p.energy-start) < tolerance, false

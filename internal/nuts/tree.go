@@ -165,7 +165,7 @@ func (t *tree) leapfrog(p *tip, step float64) float64 {
 // weigh gives a new point its chance to be the candidate, and reports whether its energy is sound.
 func (t *tree) weigh(p *tip, energy float64) bool {
 	t.stats.Leapfrogs++
-	if !finite(energy) || energy-t.startEnergy > maxEnergyError {
+	if !vec.Finite(energy) || energy-t.startEnergy > maxEnergyError {
 		t.stats.Divergent = true
 		return false
 	}

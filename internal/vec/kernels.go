@@ -25,9 +25,6 @@ type kernels struct {
 // best is fixed by the processor and never changes.
 var best = available()[0]
 
-// Path names the code in use: "AVX-512", "AVX2" or "portable".
-func Path() string { return best.name }
-
 // Affine sets dst[i] = scale*a[i] + shift.
 func Affine(dst, a []float64, scale, shift float64) { best.affine(dst, a[:len(dst)], scale, shift) }
 

@@ -9,7 +9,14 @@
 // SIMD_DISABLE=avx512 or SIMD_DISABLE=all steps down from the best there is.
 package vec
 
-import "github.com/tphakala/simd/f64"
+import (
+	"math"
+
+	"github.com/tphakala/simd/f64"
+)
+
+// Finite reports whether x is neither infinite nor NaN.
+func Finite(x float64) bool { return math.Abs(x) <= math.MaxFloat64 }
 
 // Sum returns the sum of a.
 func Sum(a []float64) float64 { return f64.Sum(a) }

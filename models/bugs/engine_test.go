@@ -66,15 +66,6 @@ func compileText(t *testing.T, model, data string) *Model {
 	return built.(properModel).Model
 }
 
-// anyLength simulates as many observations as the model has, however many it is asked for.
-type anyLength struct{ *Model }
-
-func (m anyLength) Clone() models.Model { return anyLength{m.Model.Clone().(*Model)} }
-
-func (m anyLength) Simulate(x []float64, _ int, rng *rand.Rand) (models.Model, error) {
-	return m.Model.Simulate(x, m.Observations(), rng)
-}
-
 func TestExpandedDensitiesMatchThePlainOnes(t *testing.T) {
 	for _, c := range engineCases {
 		t.Run(c.name, func(t *testing.T) {
@@ -98,7 +89,7 @@ func TestExpandedDensitiesMatchThePlainOnes(t *testing.T) {
 					t.Fatalf("at %v the densities are %g and %g, not %g and %g", x, prior, likelihood, wantPrior, wantLikelihood)
 				}
 			}
-			if err := modeltest.Check(anyLength{m}); err != nil {
+			if err := modeltest.Check(m); err != nil {
 				t.Error(err)
 			}
 		})

@@ -113,9 +113,20 @@ func (m *Model) LogLikelihoods(dst, x []float64, first int) {
 		values.Of[p.Inputs[k]] = x[k]
 	}
 	values.Update(b.nodes)
+	// Normal observations mostly share a precision, and so the logarithm in their density at the mean.
+	precision, peak := math.NaN(), 0.0
 	for i, n := range observed {
-		m.numbers = values.Terms(m.numbers[:0], n.Terms)
-		dst[i] = n.LogDensity(m.numbers)
+		if n.Law.Name != "dnorm" || n.Truncated() {
+			m.numbers = values.Terms(m.numbers[:0], n.Terms)
+			dst[i] = n.LogDensity(m.numbers)
+			continue
+		}
+		if own := values.Term(n.Terms[2]); own != precision {
+			m.numbers = append(m.numbers[:0], 0, 0, own)
+			precision, peak = own, n.LogDensity(m.numbers)
+		}
+		gap := values.Term(n.Terms[0]) - values.Term(n.Terms[1])
+		dst[i] = finiteOrNone(peak - precision*gap*gap/2)
 	}
 }
 
@@ -155,17 +166,25 @@ func (m *Model) drawPrior(dst []float64, rng *rand.Rand) {
 func (m *Model) NewKernel(settings models.KernelSettings, rng *rand.Rand) (models.Kernel, error) {
 	p, t := m.posterior, m.target
 	if p.PriorOnly {
-		return &forward{chainModel{m}, rng}, nil
+		return &forward{chainModel{m, settings.Chain}, rng}, nil
 	}
 	if settings.Power != 1 {
 		fork := p.Expr.Fork()
 		t = target.New(p, fork, density.NewWriter(fork), settings.Power)
 	}
-	return kernel.New(chainModel{m}, t, settings, rng), nil
+	return kernel.New(chainModel{m, settings.Chain}, t, settings, rng), nil
 }
 
 // chainModel is a model as its kernels see it.
-type chainModel struct{ *Model }
+type chainModel struct {
+	*Model
+	chain int
+}
+
+// Start deals the sets of initial values to the chains in turn.
+func (m chainModel) Start(dst []float64, rng *rand.Rand) error {
+	return m.startFrom(m.inits[m.chain%len(m.inits)], dst, rng)
+}
 
 // Tidy implements [kernel.Model].
 func (m chainModel) Tidy(x []float64) {

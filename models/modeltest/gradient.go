@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"math"
 
+	"github.com/mcmc/mcmc/internal/vec"
 	"github.com/mcmc/mcmc/models"
 )
 
@@ -42,7 +43,7 @@ func (s *subject) checkSlopes(p point, gradient []float64, power float64) error 
 		if j := s.partner(i); j != i {
 			slope, along = slope-gradient[j], along+" less that along "+s.scalars[j].Name
 		}
-		if !finite(slope) {
+		if !vec.Finite(slope) {
 			return s.faultAt(p.x, "the slope along %s is %g; every element must be set, not added to", along, slope)
 		}
 		if closest, ok := s.confirm(p, i, slope, power); !ok {
@@ -67,7 +68,7 @@ func (s *subject) confirm(p point, i int, slope, power float64) (closest float64
 		}
 		a, b := s.evaluate(above), s.evaluate(below)
 		rise, run := (a.prior-b.prior)+power*(a.likelihood-b.likelihood), above[i]-below[i]
-		if !finite(rise) {
+		if !vec.Finite(rise) {
 			continue
 		}
 		if math.Abs(rise-slope*run) <= tolerance*math.Abs(rise)+negligible*run+rounding {

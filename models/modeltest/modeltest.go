@@ -120,8 +120,6 @@ func near(a, b float64) bool {
 	return a == b || math.Abs(a-b) <= 1e-8*(1+min(math.Abs(a), math.Abs(b)))
 }
 
-func finite(x float64) bool { return math.Abs(x) <= math.MaxFloat64 }
-
 // unset returns a destination that shows which elements a method left alone or added to.
 func unset(n int) []float64 { return slices.Repeat([]float64{math.NaN()}, n) }
 

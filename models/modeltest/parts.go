@@ -127,13 +127,16 @@ func (s *subject) checkSubsample(model models.Subsampler) error {
 }
 
 func (s *subject) checkSimulate(model models.Simulator) error {
-	const n = 20
-	x := s.points[0].x
+	n, x := 20, s.points[0].x
+	// Some models can simulate only as many observations as they have.
+	if data, ok := s.model.(models.Pointwise); ok && data.Observations() > 0 {
+		n = data.Observations()
+	}
 	simulated, err := model.Simulate(x, n, s.rng)
 	if err != nil {
 		return err
 	}
-	if prior, likelihood := simulated.LogDensity(x); !finite(prior + likelihood) {
+	if prior, likelihood := simulated.LogDensity(x); !vec.Finite(prior + likelihood) {
 		return s.faultAt(x, "data drawn there have a log prior of %g and a log likelihood of %g", prior, likelihood)
 	}
 	if names := models.Names(simulated.Params()); !slices.Equal(names, models.Names(s.model.Params())) {

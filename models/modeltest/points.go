@@ -73,7 +73,7 @@ func (s *subject) offer(x []float64) (positive bool, err error) {
 		return false, errChangesPoint
 	case math.IsInf(p.prior, -1) || math.IsInf(sum, -1):
 		return false, nil
-	case !finite(sum):
+	case !vec.Finite(sum):
 		return false, s.faultAt(x, "the log prior is %g and the log likelihood %g; return -Inf outside the support, or declare bounds", p.prior, p.likelihood)
 	}
 	s.points = append(s.points, p)
@@ -90,11 +90,11 @@ func (s *subject) drawAnywhere(x []float64) {
 		switch z := s.rng.NormFloat64(); {
 		case p.Kind == models.KindInteger:
 			x[i] = p.Lower + p.Spacing()*float64(s.rng.IntN(p.Values()))
-		case finite(p.Upper - p.Lower):
+		case vec.Finite(p.Upper - p.Lower):
 			x[i] = p.Lower + (p.Upper-p.Lower)/(1+math.Exp(z))
-		case finite(p.Lower):
+		case vec.Finite(p.Lower):
 			x[i] = p.Lower + math.Exp(z)
-		case finite(p.Upper):
+		case vec.Finite(p.Upper):
 			x[i] = p.Upper - math.Exp(z)
 		default:
 			x[i] = z

@@ -9,6 +9,7 @@ import (
 
 	"gonum.org/v1/gonum/stat"
 
+	"github.com/mcmc/mcmc/internal/vec"
 	"github.com/mcmc/mcmc/models"
 )
 
@@ -46,7 +47,7 @@ func (s *subject) drawPrior(model models.PriorSampler, n int) (points []point, e
 		}
 	}
 	// A model may cut what its data rule out from its bounds or its prior, so not every draw need be usable.
-	if points = slices.DeleteFunc(points, func(p point) bool { return !finite(p.prior) }); len(points) == 0 {
+	if points = slices.DeleteFunc(points, func(p point) bool { return !vec.Finite(p.prior) }); len(points) == 0 {
 		return nil, errors.New("none of its draws is within the bounds and has a finite log prior")
 	}
 	return points, nil

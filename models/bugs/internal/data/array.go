@@ -11,8 +11,5 @@ type Array struct {
 	File string
 }
 
-// Vector returns an array of one dimension.
-func Vector(values ...float64) Array { return Array{Dims: []int{len(values)}, Values: values} }
-
 // A Set holds arrays by name.
 type Set map[string]Array

@@ -10,6 +10,8 @@ import (
 	"testing"
 
 	"pgregory.net/rapid"
+
+	"github.com/mcmc/mcmc/internal/property"
 )
 
 // An example is a distribution with parameters, and its values at some points. Those that JAGS does not give are nil.
@@ -285,7 +287,7 @@ func TestFlatIsImproper(t *testing.T) {
 func TestExtremeArgumentsAreSafe(t *testing.T) {
 	extremes := rapid.SampledFrom([]float64{0, 1, -1, 0.5, 5e-324, 1e-300, 1e300, -1e300, math.MaxFloat64, infinity, -infinity, math.NaN()})
 	all := examples(t)
-	rapid.Check(t, func(t *rapid.T) {
+	property.Check(t, func(t *rapid.T) {
 		for _, e := range all {
 			family, _ := Lookup(e.Name)
 			d, _ := family(e.Shapes)

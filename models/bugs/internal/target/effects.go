@@ -5,6 +5,7 @@ import (
 	"math/rand/v2"
 
 	"github.com/mcmc/mcmc/internal/snapshot"
+	"github.com/mcmc/mcmc/internal/vec"
 	"github.com/mcmc/mcmc/models/bugs/internal/expr"
 	"github.com/mcmc/mcmc/models/bugs/internal/graph"
 )
@@ -101,7 +102,7 @@ func (s *State) Probe(v *Survey, rng *rand.Rand) {
 	for k, e := range s.effects {
 		r := before[k]
 		s.U[e.coordinate] = r.z
-		if curvature := (r.slope - s.eval.Slope(e.tap)) / r.move; feasible && finite(curvature) {
+		if curvature := (r.slope - s.eval.Slope(e.tap)) / r.move; feasible && vec.Finite(curvature) {
 			v.values[k], v.slopes[k], v.curvatures[k] = v.values[k]+r.value, v.slopes[k]+r.slope, v.curvatures[k]+curvature
 		}
 	}

@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/mcmc/mcmc/internal/vec"
 	"github.com/mcmc/mcmc/models/bugs/internal/expr"
 )
 
@@ -289,7 +290,7 @@ func (b *builder) sumOut(v *variable, pinnable bool) {
 	parts := make([]expr.Term, len(v.waiting))
 	joint := tabulate(scope, func() expr.Term {
 		for k, t := range v.waiting {
-			if parts[k] = t.at(); parts[k].Fixed() && !finite(parts[k].Scale) {
+			if parts[k] = t.at(); parts[k].Fixed() && !vec.Finite(parts[k].Scale) {
 				return impossible
 			}
 		}

@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/mcmc/mcmc/internal/vec"
 	"github.com/mcmc/mcmc/models/bugs/internal/expr"
 )
 
@@ -90,7 +91,7 @@ func (l *local) density() (total float64) {
 	for _, t := range l.current.terms {
 		total += l.values.Term(t)
 	}
-	if !finite(total) {
+	if !vec.Finite(total) {
 		return math.Inf(-1)
 	}
 	return total

@@ -5,13 +5,12 @@ import (
 	"math/rand/v2"
 
 	"github.com/mcmc/mcmc/internal/snapshot"
+	"github.com/mcmc/mcmc/internal/vec"
 	"github.com/mcmc/mcmc/models/bugs/internal/expr"
 	"github.com/mcmc/mcmc/models/bugs/internal/tape"
 )
 
 var impossible = expr.Number(math.Inf(-1))
-
-func finite(x float64) bool { return math.Abs(x) <= math.MaxFloat64 }
 
 // A State is one chain's place in a target, with its settings for the effects.
 type State struct {
@@ -66,7 +65,7 @@ func (t *Target) Cost() int { return len(t.tape.Nodes()) }
 // Density returns the log density at U, up to a constant. It is never NaN.
 func (s *State) Density() float64 {
 	s.forward()
-	if density := s.eval.Sum(0) + s.eval.Sum(1) + s.eval.Sum(2); finite(density) {
+	if density := s.eval.Sum(0) + s.eval.Sum(1) + s.eval.Sum(2); vec.Finite(density) {
 		return density
 	}
 	return math.Inf(-1)
