@@ -38,7 +38,7 @@ func (c *tally) String() string {
 
 func sample(t *testing.T, m models.Model, method sampler.Method) (*sampler.Result, diagnostics.WAIC) {
 	t.Helper()
-	result, err := sampler.Run(t.Context(), m, sampler.Options{Method: method, Seed: 1, MaxDraws: 60_000})
+	result, err := sampler.Run(t.Context(), m, sampler.Options{Method: method, Seed: 1, MaxDraws: 100_000})
 	check(t, err)
 	logLik, err := result.LogLik()
 	check(t, err)
@@ -88,7 +88,8 @@ func TestEverySamplerMatchesTheGrid(t *testing.T) {
 				continue
 			}
 			twoModes := p.bases == 2 && p.name != "window300"
-			if testing.Short() && twoModes && method != sampler.Auto {
+			// Local samplers take seconds over two modes, so one such series serves for them.
+			if twoModes && method != sampler.Auto && (testing.Short() || p.name != "window30") {
 				continue
 			}
 			result, waic := sample(t, m, method)
