@@ -4,6 +4,7 @@ import (
 	"errors"
 	"math"
 	"math/rand/v2"
+	"path/filepath"
 	"slices"
 
 	"github.com/mcmc/mcmc/internal/vec"
@@ -39,7 +40,7 @@ type block struct {
 
 // Interpret passes on what is legal in the model and its data, but may not be meant.
 func (m *Model) Interpret(models.Posterior) models.Findings {
-	return models.Findings{Warnings: m.notes}
+	return models.Findings{Title: "Posterior of " + filepath.Base(m.file.Name), Warnings: m.notes}
 }
 
 // Params implements [models.Model].
