@@ -57,7 +57,7 @@ func newDomain(p models.Param, spiked bool) domain {
 // limits returns all that t may cover: up to where a float64 can barely tell a value from a bound.
 func (d *domain) limits() interval {
 	lower, upper := d.param.Lower, d.param.Upper
-	if d.even() {
+	if !d.stretched {
 		return interval{low: lower, high: upper}
 	}
 	whole := interval{low: -reach, high: reach}
@@ -71,7 +71,6 @@ func (d *domain) limits() interval {
 	return whole
 }
 
-func (d *domain) even() bool     { return !d.stretched }
 func (d *domain) bounded() bool  { return !math.IsInf(d.param.Upper-d.param.Lower, 0) }
 func (d *domain) free() bool     { return math.IsInf(d.param.Lower, 0) && math.IsInf(d.param.Upper, 0) }
 func (d *domain) discrete() bool { return d.param.Kind == models.KindInteger }
@@ -79,7 +78,7 @@ func (d *domain) discrete() bool { return d.param.Kind == models.KindInteger }
 // value returns the parameter at t, and its derivative.
 func (d *domain) value(t float64) (x, slope float64) {
 	switch lower, upper := d.param.Lower, d.param.Upper; {
-	case d.even():
+	case !d.stretched:
 		return t, 1
 	case d.free():
 		return d.centre + d.scale*math.Sinh(t), d.scale * math.Cosh(t)
@@ -99,7 +98,7 @@ func (d *domain) value(t float64) (x, slope float64) {
 // position is the inverse of value.
 func (d *domain) position(x float64) float64 {
 	switch lower, upper := d.param.Lower, d.param.Upper; {
-	case d.even():
+	case !d.stretched:
 		return x
 	case d.free():
 		return math.Asinh((x - d.centre) / d.scale)

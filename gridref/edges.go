@@ -15,7 +15,7 @@ func (f integrand) stretchSpikes(domains []domain) error {
 		for i := range domains {
 			d, width := &domains[i], domains[i].param.Upper-domains[i].param.Lower
 			values := []float64{d.param.Lower + near*width, d.param.Lower + nearer*width, d.param.Upper - near*width, d.param.Upper - nearer*width}
-			for try := 0; try < min(tries, 2*len(domains)-1) && d.even() && !d.discrete(); try++ {
+			for try := 0; try < min(tries, 2*len(domains)-1) && !d.stretched && !d.discrete(); try++ {
 				for j := range domains {
 					r.x[j] = domains[j].somewhere(float64(rng.Uint64()) / math.MaxUint64)
 				}
@@ -37,7 +37,7 @@ func (d *domain) somewhere(share float64) float64 {
 	switch {
 	case d.discrete():
 		return d.param.Lower + math.Floor(share*float64(d.param.Values()-1))*d.param.Spacing()
-	case d.even():
+	case !d.stretched:
 		return d.param.Lower + share*(d.param.Upper-d.param.Lower)
 	}
 	x, _ := d.value(4*share - 2)
@@ -50,7 +50,7 @@ func (p *pass) cutOff() (share float64) {
 	const farOut, leastDecay = 20, 1e-3
 	for i := range p.axes {
 		a := &p.axes[i]
-		if a.even() {
+		if !a.stretched {
 			continue
 		}
 		deviations := func(k int) float64 { return math.Abs(a.x[k]-p.means[i]) / p.sds[i] }
